@@ -1,0 +1,26 @@
+"""wrench, a JVM profiler: exact counts, fair times and a mark on every estimate."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from instrumenter.errors import WrenchError as WrenchError
+
+# Imported on first use, so that `import instrumenter` costs nothing.
+_MODULE_OF = {
+    "Profile": "instrumenter.profile",
+    "WrenchError": "instrumenter.errors",
+    "load": "instrumenter.profile",
+}
+
+__all__ = list(_MODULE_OF)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_MODULE_OF[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_MODULE_OF]

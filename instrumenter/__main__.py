@@ -1,0 +1,3 @@
+from instrumenter.cli import main
+
+main()

@@ -1,0 +1,22 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support import all_jdks  # noqa: E402
+
+# The same examples on every run, and no clock to fail on a loaded machine.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", params=all_jdks(), ids=str)
+def jdk(request):
+    """Runs a test once for each major version of the JDK on this machine."""
+    return request.param

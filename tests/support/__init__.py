@@ -1,0 +1,35 @@
+"""The test kit. Benchmarks use it too, so nothing here needs pytest.
+
+program = compile_program("counts", "com.example.Loop")  # from tests/programs/counts/
+run = profile(program, "--mode", "exact", args=["100"])
+assert run.row("methods", "Loop.step(")["calls"] == 100
+run.assert_same_as_java()
+"""
+
+from tests.support.cache import ROOT
+from tests.support.commands import WRENCH, environment, java, running, wrench
+from tests.support.jdks import Jdk, all_jdks, default_jdk
+from tests.support.maven import maven_classpath, maven_jar
+from tests.support.profiling import Run, agent_errors, profile
+from tests.support.programs import Program, compile_area, compile_program, make_jar
+
+__all__ = [
+    "ROOT",
+    "WRENCH",
+    "Jdk",
+    "Program",
+    "Run",
+    "agent_errors",
+    "all_jdks",
+    "compile_area",
+    "compile_program",
+    "default_jdk",
+    "environment",
+    "java",
+    "make_jar",
+    "maven_classpath",
+    "maven_jar",
+    "profile",
+    "running",
+    "wrench",
+]

@@ -1,0 +1,69 @@
+"""The JDKs on this machine."""
+
+import functools
+import glob
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+_USUAL_FOLDERS = [
+    "/usr/lib/jvm/*",
+    "/opt/jdks/*",
+    "/opt/java/*",
+    "/Library/Java/JavaVirtualMachines/*/Contents/Home",
+    "C:/Program Files/*/jdk*",
+    "~/.jdks/*",
+    "~/.sdkman/candidates/java/*",
+    "~/.cache/wrench/jdks/*",
+]
+
+
+@dataclass(frozen=True)
+class Jdk:
+    home: Path
+    major: int
+
+    def tool(self, name):
+        return shutil.which(name, path=str(self.home / "bin"))
+
+    def __str__(self):
+        return f"jdk{self.major}"
+
+
+def default_jdk():
+    """The JDK of JAVA_HOME, else of PATH, else the first one found."""
+    assert _found(), "the tests need a JDK 11 or later: set JAVA_HOME"
+    return _found()[0]
+
+
+def all_jdks():
+    """One JDK of each major version, oldest first."""
+    first_of_each = {jdk.major: jdk for jdk in reversed(_found())}
+    return [first_of_each[major] for major in sorted(first_of_each)]
+
+
+@functools.cache
+def _found():
+    javac = shutil.which("javac")
+    candidates = [
+        os.environ.get("JAVA_HOME"),
+        javac and Path(javac).resolve().parent.parent,
+        *os.environ.get("WRENCH_TEST_JDKS", "").split(os.pathsep),
+        *(home for each in _USUAL_FOLDERS for home in sorted(glob.glob(os.path.expanduser(each)))),
+    ]
+    # A conda environment keeps its JDK in lib/jvm.
+    homes = [Path(each, inner) for each in candidates if each for inner in ("", "lib/jvm")]
+    jdks = [Jdk(home, _major(home)) for home in homes if shutil.which("javac", path=home / "bin")]
+    return [jdk for jdk in jdks if jdk.major >= 11]
+
+
+def _major(home):
+    if (home / "release").exists():
+        version = re.search(r'JAVA_VERSION="(\d+)', (home / "release").read_text())
+    else:
+        banner = subprocess.run([home / "bin/java", "-fullversion"], capture_output=True, text=True)
+        version = re.search(r'version "(\d+)', banner.stderr)
+    return int(version[1]) if version else 0
