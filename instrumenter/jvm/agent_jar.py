@@ -1,33 +1,54 @@
-"""Where the agent's jar is: inside the package if installed, else built from the checkout."""
+"""wrench's jars: inside the package if it is installed, else built from the checkout."""
 
-import hashlib
 import os
-import shutil
-import subprocess
-import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from instrumenter.errors import WrenchError
 
-JAR_NAME = "wrench-agent.jar"
+AGENT_JAR = "wrench-agent.jar"
+DEMO_JAR = "wrench-demo.jar"
 _PACKAGE = Path(__file__).resolve().parent.parent
+_CHECKOUT = _PACKAGE.parent
 _BUILDS_KEPT = 5
 
 
 def agent_jar() -> Path:
-    bundled = _PACKAGE / JAR_NAME
-    return bundled if bundled.exists() else built_jar(_PACKAGE.parent)
+    def build(jar: Path) -> None:
+        from instrumenter.jvm.builds import build_agent
+
+        build_agent(_CHECKOUT, jar)
+
+    sources = ["pom.xml", "THIRD-PARTY*", "java-agent/pom.xml", "java-agent/src/main/**/*"]
+    return _jar(AGENT_JAR, sources, build)
 
 
-def built_jar(checkout: Path) -> Path:
-    """The jar for exactly these sources.
+def demo_jar() -> Path:
+    def build(jar: Path) -> None:
+        from instrumenter.jvm.builds import build_demo
+
+        build_demo(_CHECKOUT, jar)
+
+    return _jar(DEMO_JAR, ["demo/**/*.java"], build)
+
+
+def _jar(name: str, sources: list[str], build: Callable[[Path], None]) -> Path:
+    if (_PACKAGE / name).exists():
+        return _PACKAGE / name
+    if not (_CHECKOUT / "java-agent").exists():
+        raise WrenchError(f"this installation lacks {name}. Install wrench again.")
+    return built_once(_CHECKOUT, name, sources, build)
+
+
+def built_once(
+    checkout: Path, name: str, sources: list[str], build: Callable[[Path], None]
+) -> Path:
+    """The jar for exactly these sources, which `build` writes to the path that it is given.
 
     Each build gets a folder named by its sources' hash, so no JVM's jar changes under it.
     """
-    if not (checkout / "pom.xml").exists():
-        raise WrenchError(f"this installation lacks {JAR_NAME}. Install wrench again.")
-    builds = checkout / "target" / "agent"
-    jar = builds / _hash_of_sources(checkout) / JAR_NAME
+    builds = checkout / "target" / name.removesuffix(".jar")
+    jar = builds / _hash(checkout, sources) / name
     if jar.exists():
         return jar
     from filelock import FileLock
@@ -35,57 +56,33 @@ def built_jar(checkout: Path) -> Path:
     try:
         builds.mkdir(parents=True, exist_ok=True)
         with FileLock(builds / "lock"):
-            if not jar.exists():
-                _publish(_run_maven(checkout), jar)
+            while not jar.exists():
+                build(builds / "unfinished")
+                # A source that was edited during the build may or may not be in the jar.
+                built, jar = jar, builds / _hash(checkout, sources) / name
+                if built == jar:
+                    jar.parent.mkdir(exist_ok=True)
+                    os.replace(builds / "unfinished", jar)
+                    _drop_old(builds)
     except OSError as error:
-        raise WrenchError(f"cannot build the agent in {checkout}: {error}.") from None
+        raise WrenchError(f"cannot build {name} in {checkout}: {error}.") from None
     return jar
 
 
-def _hash_of_sources(checkout: Path) -> str:
-    module = checkout / "java-agent"
+def _hash(checkout: Path, sources: list[str]) -> str:
+    import hashlib
+
     digest = hashlib.sha256()
-    for path in [checkout / "pom.xml", module / "pom.xml", *sorted(module.glob("src/main/**/*"))]:
+    for path in sorted(path for pattern in sources for path in checkout.glob(pattern)):
         if path.is_file():
             content = path.read_bytes()
             digest.update(f"{path.relative_to(checkout)}\0{len(content)}\0".encode() + content)
     return digest.hexdigest()[:16]
 
 
-def _run_maven(checkout: Path) -> Path:
-    maven = shutil.which("mvn")
-    if maven is None:
-        raise WrenchError(
-            "building the agent from source needs Maven, and `mvn` is not on PATH. "
-            "Install Maven and a JDK, or install wrench from a wheel."
-        )
-    if sys.stderr.isatty():
-        print("wrench: building the agent", file=sys.stderr)
-    target = checkout / "java-agent" / "target"
-    # Maven would pack the output of deleted sources again.
-    shutil.rmtree(target / "classes", ignore_errors=True)
-    for old_jar in target.glob("*.jar"):
-        old_jar.unlink()
-    # These variables are meant for the profiled JVM, and may hold the agent itself.
-    environment = dict(os.environ, JAVA_TOOL_OPTIONS="", JDK_JAVA_OPTIONS="")
-    build = subprocess.run(
-        [maven, "--batch-mode", "--quiet", "-Dmaven.test.skip", "package"],
-        cwd=checkout,
-        env={name: value for name, value in environment.items() if value},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    )
-    if build.returncode != 0:
-        raise WrenchError(f"the agent does not build. Maven says:\n{build.stdout.strip()}")
-    return target / JAR_NAME
+def _drop_old(builds: Path) -> None:
+    import shutil
 
-
-def _publish(fresh: Path, jar: Path) -> None:
-    jar.parent.mkdir(exist_ok=True)
-    os.replace(shutil.copyfile(fresh, jar.with_suffix(".part")), jar)
-    builds = [folder for folder in jar.parent.parent.iterdir() if folder.is_dir()]
-    for folder in sorted(builds, key=os.path.getmtime)[:-_BUILDS_KEPT]:
+    folders = [folder for folder in builds.iterdir() if folder.is_dir()]
+    for folder in sorted(folders, key=os.path.getmtime)[:-_BUILDS_KEPT]:
         shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,56 @@
+"""The options that the recording commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+Target = Annotated[
+    str,
+    Argument(metavar="APP.jar|MAIN_CLASS", help="A jar, or a main class on --classpath."),
+]
+ClassPath = Annotated[
+    str | None,
+    Option("--classpath", "--class-path", "-cp", metavar="PATH", help="As for `java -cp`."),
+]
+ConfigFile = Annotated[
+    str | None,
+    Option("--config", "-c", metavar="FILE", help="A YAML config; `wrench init` writes one."),
+]
+Output = Annotated[
+    str | None,
+    Option("--output", "-o", metavar="PATH", help="The profile. Default: a new, dated file here."),
+]
+Include = Annotated[
+    list[str] | None,
+    Option(
+        "--include",
+        metavar="REGEX",
+        help="Classes to profile, in place of the config's; repeatable. "
+        "Default: the application's own packages.",
+    ),
+]
+Exclude = Annotated[
+    list[str] | None,
+    Option("--exclude", metavar="REGEX", help="Classes to leave out as well; repeatable."),
+]
+Mode = Annotated[
+    str | None,
+    Option("--mode", metavar="MODE", help="adaptive (default), exact, count, sample or off."),
+]
+Delay = Annotated[
+    str | None,
+    Option("--delay", metavar="TIME", help="Start recording after this long, such as 20s."),
+]
+Duration = Annotated[
+    str | None,
+    Option("--duration", metavar="TIME", help="Record this long; the application goes on."),
+]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only warnings and errors.")]
+JvmOptions = Annotated[
+    list[str] | None,
+    Option("--jvm-option", "-J", metavar="OPTION", help="Such as -J-Xmx2g; repeatable."),
+]
+JavaHome = Annotated[
+    str | None,
+    Option("--java-home", metavar="DIR", help="The JVM. Default: JAVA_HOME, else `java` on PATH."),
+]
