@@ -1,0 +1,1 @@
+"""Every sum and estimate, computed once from the model for all reports."""
