@@ -1,0 +1,136 @@
+"""The call tree of the included methods, built from the stacks in one pass with no recursion."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.totals import plus
+from instrumenter.model import UNATTRIBUTED, UNSAMPLED
+
+Key = int | str  # a method, or a marker such as [truncated]
+
+_SELF_TIMES = frozenset({"self_wall_ns", "self_cpu_ns", "wall_ns", "cpu_ns"})
+_TOTALS = frozenset({"wall_ns", "cpu_ns"})
+
+
+class Paths(NamedTuple):
+    """Each distinct sequence of included methods. Path 0 is the empty one; parents come first."""
+
+    steps: list[tuple[int, Key]]  # the parent path and the last method
+    numbers: dict[tuple[int, Key], int]
+    of_stack: list[int]
+
+    def child(self, parent: int, key: Key) -> int:
+        path = self.numbers.setdefault((parent, key), len(self.steps))
+        if path == len(self.steps):
+            self.steps.append((parent, key))
+        return path
+
+
+@dataclass(slots=True)
+class Node:
+    """A method on one path. Its totals are its own time and that of the nodes below it."""
+
+    key: Key
+    calls: int | None = None
+    wall_ns: int | None = None
+    self_wall_ns: int | None = None
+    cpu_ns: int | None = None
+    self_cpu_ns: int | None = None
+    estimated: frozenset[str] = frozenset()
+    children: list["Node"] = field(default_factory=list)
+
+
+def call_tree(profile: Analysis, threads: set[int]) -> Node:
+    """A nameless root whose children are the outermost methods on `threads`."""
+    paths = profile.whole.once(_paths)
+    nodes = {0: Node("")}
+
+    def node_at(stack: int | None, method: int | None) -> Node:
+        key: Key = UNATTRIBUTED if method is None else profile.same_method[method]
+        if stack is not None:
+            path = paths.of_stack[stack]
+        else:
+            path = 0 if method is None else paths.child(0, UNSAMPLED)
+        if paths.steps[path][1] != key:
+            path = paths.child(path, key)
+        missing = path
+        while missing not in nodes:
+            parent, name = paths.steps[missing]
+            nodes[missing] = Node(name)
+            missing = parent
+        return nodes[path]
+
+    for site in profile.attribution.sites:
+        if site.thread in threads:
+            node = node_at(site.stack, site.method)
+            node.calls = plus(node.calls, site.calls)
+            if "calls" in site.estimated:
+                node.estimated |= {"calls"}
+    for time in profile.attribution.self_times:
+        if time.thread in threads:
+            node = node_at(time.stack, time.method)
+            if time.estimated:
+                node.estimated |= _SELF_TIMES
+            elif node.self_wall_ns is not None and (node.cpu_ns is None) != (time.cpu_ns is None):
+                node.estimated |= {"self_cpu_ns", "cpu_ns"}
+            node.wall_ns = node.self_wall_ns = plus(node.self_wall_ns, time.wall_ns)
+            node.cpu_ns = node.self_cpu_ns = plus(node.self_cpu_ns, time.cpu_ns)
+    for path in sorted(nodes, reverse=True)[:-1]:
+        _add_child(nodes[paths.steps[path][0]], nodes[path])
+    return nodes[0]
+
+
+def walk(root: Node) -> Iterator[tuple[int, Node]]:
+    """Every node below `root` with its depth, depth first."""
+    pending = [(0, child) for child in root.children]
+    while pending:
+        depth, node = pending.pop()
+        yield depth, node
+        pending.extend((depth + 1, child) for child in node.children)
+
+
+def outermost(root: Node, group_of: Callable[[int], str]) -> dict[str, list[Node]]:
+    """For each group of methods, its nodes that have no caller in the same group."""
+    found: dict[str, list[Node]] = {}
+    path: list[str | None] = []
+    open_calls: Counter[str | None] = Counter()
+    for depth, node in walk(root):
+        while len(path) > depth:
+            open_calls[path.pop()] -= 1
+        group = group_of(node.key) if isinstance(node.key, int) else None
+        if group is not None and not open_calls[group]:
+            found.setdefault(group, []).append(node)
+        path.append(group)
+        open_calls[group] += 1
+    return found
+
+
+def _add_child(parent: Node, child: Node) -> None:
+    if parent.wall_ns and child.wall_ns and (parent.cpu_ns is None) != (child.cpu_ns is None):
+        parent.estimated |= {"cpu_ns"}
+    parent.children.append(child)
+    parent.wall_ns = plus(parent.wall_ns, child.wall_ns)
+    parent.cpu_ns = plus(parent.cpu_ns, child.cpu_ns)
+    if child.estimated:
+        parent.estimated |= child.estimated & _TOTALS
+
+
+def _paths(profile: Analysis) -> Paths:
+    data = profile.data
+    keys: list[Key | None] = []
+    for frame in data.frames:
+        if not frame.class_name:
+            keys.append(frame.name)
+        elif frame.method is None or data.methods[frame.method].status == "skipped":
+            keys.append(None)
+        else:
+            keys.append(profile.same_method[frame.method])
+    paths = Paths([(0, "")], {}, [])
+    for parent, frame_index in data.stacks:
+        above = 0 if parent is None else paths.of_stack[parent]
+        key = keys[frame_index]
+        paths.of_stack.append(above if key is None else paths.child(above, key))
+    return paths

@@ -1,0 +1,41 @@
+"""Finds the names that a pattern which matched nothing was probably meant for."""
+
+import heapq
+import re
+from collections.abc import Iterable
+
+_SHORTLIST = 60
+_LEAST_LIKENESS = 0.6
+
+
+def nearest(pattern: str, names: Iterable[str], limit: int = 3) -> list[str]:
+    """Up to `limit` of `names` that resemble the regex's literal text, the best first.
+
+    The pattern is never run, so it may follow Java's rules or be slow to match.
+    """
+    from difflib import SequenceMatcher
+
+    text = _literal_text(pattern)
+    if not text:
+        return []
+    triples = {text[start : start + 3] for start in range(max(1, len(text) - 2))}
+
+    def rough_distance(name: str) -> tuple[int, int, str]:
+        lowered = name.lower()
+        return -sum(triple in lowered for triple in triples), len(name), name
+
+    def likeness(name: str) -> float:
+        # A pattern often names only a package or a simple name: compare it with runs of as many
+        # dotted parts as it has.
+        parts, size = name.lower().partition("(")[0].split("."), text.count(".") + 1
+        runs = {".".join(parts[start : start + size]) for start in range(len(parts))}
+        return max(SequenceMatcher(None, text, run).ratio() for run in runs)
+
+    shortlist = heapq.nsmallest(_SHORTLIST, set(names), key=rough_distance)
+    ranked = sorted(((likeness(name), name) for name in shortlist), key=lambda pair: -pair[0])
+    return [name for score, name in ranked[:limit] if score >= _LEAST_LIKENESS]
+
+
+def _literal_text(pattern: str) -> str:
+    text = re.sub(r"\(\?[a-z]*[:)]|\\[A-Za-z][*+?]?|(?<!\\)\.[*+]\??", "", pattern[:300])
+    return re.sub(r"[\\^*+?()\[\]{}]|\$$", "", text).replace("/", ".").strip(".").lower()

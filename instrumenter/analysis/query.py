@@ -1,0 +1,59 @@
+"""What a reader asks of a view: the report options, free of any command line."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from instrumenter.errors import WrenchError
+
+GROUPS = ("class", "package")
+METRICS = ("cpu", "wall", "calls", "allocations", "bytes")
+
+
+class Query(NamedTuple):
+    match: str | None = None
+    thread: str | None = None
+    sort: str | None = None
+    reverse: bool = False
+    limit: int | None = None  # None and 0 are every row
+    group_by: str | None = None
+    from_ns: int | None = None
+    to_ns: int | None = None
+    metric: str | None = None
+    site: int | None = None
+    jvm: str | None = None
+    by_jvm: bool = False
+    for_people: bool = False  # a view may add rows for context, such as a match's callers
+
+    def covers(self, start_ns: int | None, end_ns: int | None = None) -> bool:
+        """Whether a moment, or any part of a span, lies between `--from` and `--to`."""
+        if start_ns is None:
+            return self.from_ns is None and self.to_ns is None
+        last_ns = start_ns if end_ns is None else end_ns
+        return (self.from_ns is None or last_ns >= self.from_ns) and (
+            self.to_ns is None or start_ns <= self.to_ns
+        )
+
+
+def searcher(pattern: str | None, option: str) -> Callable[[str], bool]:
+    """A test for names. A name pasted from a table finds itself, brackets and all."""
+    if pattern is None:
+        return lambda _: True
+    try:
+        search = re.compile(pattern).search
+    except (re.error, RecursionError, OverflowError) as error:
+        raise WrenchError(
+            f"{option} '{pattern}' is not a regular expression: {error}. "
+            f"For that very text, use '{re.escape(pattern)}'."
+        ) from None
+    return lambda name: pattern in name or search(name) is not None
+
+
+def unknown_choice(what: str, given: str, choices: Iterable[str]) -> WrenchError:
+    """The error for a word that is not among `choices`, with the nearest one."""
+    import difflib
+
+    choices = list(choices)
+    close = difflib.get_close_matches(given.lower(), choices, n=1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    return WrenchError(f"Unknown {what} '{given}'.{hint} Choose from: {', '.join(choices)}.")

@@ -1,0 +1,59 @@
+"""Why a view of calls or allocations has no rows."""
+
+from instrumenter.analysis.core import Analysis
+
+
+def why_no_calls(profile: Analysis) -> str:
+    return _nothing_watched(profile) or (
+        "No sample fell in an included method. Record for longer, or use `mode: adaptive`, "
+        "which sees every call."
+        if profile.modes == {"sample"}
+        else "No instrumented method ran during the recording. Widen --include, or check --delay "
+        "and --duration; --view instrumented lists the methods."
+    )
+
+
+def why_no_stacks(profile: Analysis) -> str:
+    if profile.modes == {"count"}:
+        return "`mode: count` records no times and no stacks. Record with --mode adaptive."
+    if profile.data.tallies:
+        return "No call was timed or had its stack walked. Record with --mode exact."
+    return why_no_calls(profile)
+
+
+def why_no_timed_calls(profile: Analysis) -> str:
+    if profile.modes == {"sample"}:
+        return "`mode: sample` times no single call. Record with --mode adaptive."
+    return why_no_stacks(profile)
+
+
+def why_no_allocations(profile: Analysis) -> str:
+    if profile.modes == {"sample"}:
+        return "The JVM took no allocation sample. Record for longer, or with --mode adaptive."
+    return _nothing_watched(profile) or (
+        "No instance of an included class was constructed. Arrays and other classes are not "
+        "counted; --mode sample estimates those too."
+    )
+
+
+def why_no_allocation_stacks(profile: Analysis) -> str:
+    return why_no_stacks(profile) if profile.modes == {"count"} else why_no_allocations(profile)
+
+
+def why_no_methods(profile: Analysis) -> str:
+    return _nothing_watched(profile) or "`mode: sample` rewrites no class, so none is instrumented."
+
+
+def _nothing_watched(profile: Analysis) -> str | None:
+    methods = profile.data.methods
+    if all(recording["state"] == "waiting" for recording in profile.recordings):
+        return "Recording had not begun: --delay had not yet passed. Use a shorter one."
+    if profile.modes == {"off"}:
+        return "`mode: off` records no calls and no allocations. Record with --mode adaptive."
+    if not methods and profile.modes != {"sample"}:
+        return (
+            "The include patterns matched no loaded method. `wrench check` shows what they match."
+        )
+    if methods and all(method.status == "skipped" for method in methods):
+        return "Every method that matched was skipped; --view instrumented says why."
+    return None

@@ -1,0 +1,31 @@
+"""A row for each matched method: instrumented, or skipped and why."""
+
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.query import Query
+from instrumenter.analysis.reasons import why_no_methods
+from instrumenter.analysis.view import Column, Row, View
+
+
+def _rows(profile: Analysis, _: Query) -> list[Row]:
+    rows = [
+        {"method": name, "status": row.status, "reason": row.reason, "loader": row.loader}
+        for name, row in zip(profile.method_names, profile.data.methods, strict=True)
+        if row.status != "sampled"
+    ]
+    return sorted(rows, key=lambda row: (row["status"] != "skipped", row["method"]))
+
+
+VIEW = View(
+    name="instrumented",
+    title="Matched methods, the skipped ones first",
+    columns=(
+        Column("method", "name", "method"),
+        Column("status", "text", "status"),
+        Column("reason", "prose", "reason"),
+        Column("loader", "text"),
+    ),
+    name_field="method",
+    rows=_rows,
+    why_empty=why_no_methods,
+    options=frozenset(),
+)

@@ -1,0 +1,70 @@
+"""What went wrong in a recording, or limits what it can show."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.near_misses import nearest
+from instrumenter.analysis.units import format_time
+from instrumenter.model import Recording
+
+
+def warnings_of(profile: Analysis) -> list[str]:
+    """Each warning once, however many JVMs gave it."""
+    recordings = profile.recordings
+    warnings = _snapshots(profile)
+    seen = Counter(text for recording in recordings for text in dict.fromkeys(_faults(recording)))
+    for text, count in seen.items():
+        warnings.append(text if len(recordings) == 1 else f"{text} ({count:,} of the JVMs)")
+    return warnings + list(_unmatched_patterns(recordings))
+
+
+def remarks_of(profile: Analysis) -> list[str]:
+    """The agent's notes that are not warnings."""
+    notes = (note for recording in profile.recordings for note in recording["notes"])
+    return list(dict.fromkeys(_message(note) for note in notes if not note.get("warning")))
+
+
+def _snapshots(profile: Analysis) -> list[str]:
+    unfinished = [
+        jvm for jvm in profile.jvms if profile.data.recordings[jvm]["state"] == "snapshot"
+    ]
+    if not unfinished:
+        return []
+    cause = "still running, or was killed or crashed, so what came later is missing."
+    if len(profile.jvms) == 1:
+        duration = profile.recordings[0]["duration_ns"]
+        when = "" if duration is None else f", taken after {format_time(duration)}"
+        return [f"This is only the last snapshot{when}: the JVM is {cause}"]
+    names = ", ".join(map(profile.jvm_label, unfinished[:5])) + ", ..." * (len(unfinished) > 5)
+    return [f"{len(unfinished):,} of the JVMs left only a snapshot ({names}): each is {cause}"]
+
+
+def _faults(recording: Recording) -> Iterator[str]:
+    if recording["state"] == "waiting":
+        yield "Nothing was recorded, because --delay had not yet passed. Use a shorter one."
+    for error in recording["errors"]:
+        first_line = _message(error).strip().partition("\n")[0]
+        yield f"wrench's agent had a fault, so figures may be missing: {first_line}"
+    yield from (_message(note) for note in recording["notes"] if note.get("warning"))
+
+
+def _message(entry: object) -> str:
+    return str(entry.get("message") or entry) if isinstance(entry, dict) else str(entry)
+
+
+def _unmatched_patterns(recordings: list[Recording]) -> Iterator[str]:
+    watching = [each for each in recordings if each["config"].get("mode") != "off"]
+    entries = [entry for recording in watching for entry in recording["patterns"]]
+    matched = {entry.get("pattern") for entry in entries if entry.get("matches") != 0}
+    for pattern in dict.fromkeys(entry.get("pattern") for entry in entries):
+        if pattern is None or pattern in matched:
+            continue
+        as_method = (e.get("method_match") for e in entries if e.get("pattern") == pattern)
+        if method := next(filter(None, as_method), None):
+            hint = f"It would match {method} under `match: method`."
+        elif close := nearest(pattern, (name for r in watching for name in r["loaded_classes"])):
+            hint = f"It must match a whole name; the nearest that were loaded: {', '.join(close)}."
+        else:
+            hint = "No class like it was loaded; `wrench check` shows what a pattern matches."
+        yield f"The pattern '{pattern}' matched nothing. {hint}"

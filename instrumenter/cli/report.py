@@ -1,0 +1,77 @@
+"""`wrench report`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from instrumenter.analysis.query import Query
+from instrumenter.analysis.view import find_view, view_names
+from instrumenter.cli import report_options as options
+
+
+def command(
+    path: Annotated[
+        Path, typer.Argument(metavar="PROFILE", help="A .wrench file, or a folder of them.")
+    ],
+    view: Annotated[
+        str, typer.Option("--view", "-v", metavar="VIEW", help=f"{', '.join(view_names())}.")
+    ] = "methods",
+    format_name: options.Format = None,
+    output: options.Output = None,
+    show: options.Open = False,
+    match: options.Match = None,
+    thread: options.Thread = None,
+    site: Annotated[
+        int | None, typer.Option(metavar="N", help="Show this site's whole stack and threads.")
+    ] = None,
+    sort: options.Sort = None,
+    reverse: options.Reverse = False,
+    limit: options.Limit = None,
+    group_by: options.GroupBy = None,
+    start: options.From = None,
+    end: options.To = None,
+    metric: options.Metric = None,
+    jvm: options.Jvm = None,
+    by_jvm: Annotated[
+        bool, typer.Option("--by-jvm", help="Give each JVM of a merged profile its own rows.")
+    ] = False,
+) -> None:
+    """Show a profile as a table, or export it.
+
+    \b
+    wrench report app.wrench                            the hottest methods
+    wrench report app.wrench -v sites -m Cart.add       who calls one, on which threads
+    wrench report app.wrench -o app.html                a page to explore
+    """
+    from instrumenter.profile import load
+    from instrumenter.profile_file import paused_gc
+    from instrumenter.reports.formats import render
+    from instrumenter.reports.summary import render_warnings
+
+    query = Query(
+        match=match,
+        thread=thread,
+        sort=sort,
+        reverse=reverse,
+        limit=limit,
+        group_by=group_by,
+        from_ns=options.moment_ns(start, "--from"),
+        to_ns=options.moment_ns(end, "--to"),
+        metric=metric,
+        site=site,
+        jvm=jvm,
+        by_jvm=by_jvm,
+    )
+    find_view(view)
+    destination = options.Destination(format_name, output, show)
+    destination.spare(path)
+    with paused_gc():
+        profile = load(path)
+        rendered = render(profile, view, destination.format, query, destination.style)
+        destination.deliver(rendered.chunks)
+    for remark in rendered.remarks:
+        options.say(remark)
+    if warnings := render_warnings(profile):
+        print(warnings, file=sys.stderr)

@@ -1,0 +1,154 @@
+"""The options that `report` and `diff` share, and the delivery of what they render."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from instrumenter.errors import WrenchError
+
+_NS_PER_MS = 1_000_000
+
+Format = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        "-f",
+        metavar="FORMAT",
+        help="table, markdown, rst, latex, csv, tsv or json; or, of the whole profile, html, "
+        "collapsed, speedscope or pprof. [default: from the extension of -o, else table]",
+    ),
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
+]
+Match = Annotated[
+    str | None,
+    typer.Option("--match", "-m", metavar="REGEX", help="Keep rows whose name holds a match."),
+]
+Thread = Annotated[
+    str | None,
+    typer.Option("--thread", "-t", metavar="REGEX", help="Count only threads with such a name."),
+]
+Sort = Annotated[
+    str | None,
+    typer.Option("--sort", "-s", metavar="FIELD", help="Order by any field of the JSON rows."),
+]
+Reverse = Annotated[bool, typer.Option("--reverse", help="Turn the order round.")]
+Limit = Annotated[
+    int | None,
+    typer.Option(
+        "--limit",
+        "-n",
+        metavar="N",
+        help="Keep N rows; 0 is all. [default: 20 in tables, else all]",
+    ),
+]
+GroupBy = Annotated[
+    str | None, typer.Option("--group-by", metavar="class|package", help="Total the rows.")
+]
+From = Annotated[
+    str | None,
+    typer.Option("--from", metavar="TIME", help="Leave out what ended before this, such as 10s."),
+]
+To = Annotated[
+    str | None, typer.Option("--to", metavar="TIME", help="Leave out what began after this.")
+]
+Metric = Annotated[
+    str | None,
+    typer.Option(
+        "--metric",
+        metavar="METRIC",
+        help="What an export of stacks weighs: cpu, wall, calls, allocations or bytes.",
+    ),
+]
+Jvm = Annotated[
+    str | None,
+    typer.Option(
+        "--jvm", metavar="REGEX", help="Keep the JVMs whose host:pid or command holds a match."
+    ),
+]
+Open = Annotated[bool, typer.Option("--open", help="Write HTML and show it in a browser.")]
+
+
+def moment_ns(text: str | None, option: str) -> int | None:
+    if text is None:
+        return None
+    from instrumenter.config.units import parse_duration
+
+    try:
+        return 0 if text == "0" else int(parse_duration(text) * _NS_PER_MS)
+    except ValueError as error:
+        raise WrenchError(f"{option}: {error}") from None
+
+
+class Destination:
+    """Where a report goes, and in which format. Mistakes are refused before any work is done."""
+
+    def __init__(self, format_name: str | None, output: Path | None, show: bool) -> None:
+        from instrumenter.reports import formats
+        from instrumenter.reports.style import Style
+
+        self._output = None if str(output) == "-" else output
+        self._show = show
+        self.format = formats.choose_format(format_name, self._output)
+        self.style = Style() if self._output else Style.of(sys.stdout)
+        if show and format_name is None and self._output is None:
+            self.format = "html"
+        if show and self.format != "html":
+            raise WrenchError("--open shows HTML. Leave out --format, or end -o in .html.")
+        if self._output is not None and self._output.suffix == ".wrench":
+            raise WrenchError(
+                f"-o {output} names a profile, and this writes a report. Use an ending such as "
+                ".txt, .md, .json or .html; `wrench merge` writes profiles."
+            )
+        if self.format not in formats.TABLE_FORMATS and self._output is None:
+            is_binary = getattr(formats.exporter(self.format), "BINARY", False)
+            if is_binary and sys.stdout.isatty():
+                raise WrenchError(f"{self.format} is a binary format. Name a file with -o.")
+
+    def spare(self, *inputs: Path) -> None:
+        """Refuses to write over a file that is being read."""
+        output = self._output
+        if output and output.exists() and any(p.exists() and p.samefile(output) for p in inputs):
+            raise WrenchError(f"-o {output} would replace the profile. Name another file.")
+
+    def deliver(self, chunks: Iterable[bytes]) -> None:
+        from instrumenter.profile_file import write_atomically
+
+        output = self._output
+        if output is None and self._show:
+            import tempfile
+
+            output = Path(tempfile.mkdtemp(prefix="wrench-"), "report.html")
+        if output is None:
+            _to_stdout(chunks)
+            return
+        write_atomically(output, chunks)
+        if self._show:
+            import webbrowser
+
+            shown = webbrowser.open(output.resolve().as_uri())
+            say(
+                f"Wrote {output}." if shown else f"Wrote {output}, but found no browser to show it."
+            )
+
+
+def say(text: str) -> None:
+    from instrumenter.analysis.cells import printable
+
+    print(f"wrench: {printable(text)}", file=sys.stderr)
+
+
+def _to_stdout(chunks: Iterable[bytes]) -> None:
+    try:
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python would try to flush again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # `| head` has seen enough
+            raise WrenchError(f"Cannot write to standard output: {error.strerror}.") from None

@@ -1,0 +1,86 @@
+"""Chooses a format and renders a profile in it."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from instrumenter.analysis.jvm_parts import chosen_jvms
+from instrumenter.analysis.query import Query, unknown_choice
+from instrumenter.analysis.selection import select
+from instrumenter.errors import WrenchError
+from instrumenter.profile import Profile
+from instrumenter.reports import data_formats, documents, exports
+from instrumenter.reports.pages import TOP_ROWS, page_of
+from instrumenter.reports.style import Style
+from instrumenter.reports.terminal import selection_lines
+
+TABLE_FORMATS = ("table", *documents.MARKUPS, *data_formats.FORMATS)
+
+_EXTENSIONS = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".rst": "rst",
+    ".tex": "latex",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".json": "json",
+}
+
+
+class Rendered(NamedTuple):
+    chunks: Iterable[bytes]
+    remarks: list[str]  # for standard error: what the format has no place for
+
+
+def export_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(exports.__path__)]
+
+
+def exporter(name: str) -> ModuleType:
+    return importlib.import_module(f"{exports.__name__}.{name}")
+
+
+def choose_format(given: str | None, output: Path | None) -> str:
+    """The format that was asked for, else that of the output's extension, else `table`."""
+    if given is not None:
+        name = _EXTENSIONS.get(f".{given.lower()}", given.lower())
+        if name not in TABLE_FORMATS and name not in export_names():
+            raise unknown_choice("format", given, [*TABLE_FORMATS, *export_names()])
+        return name
+    if output is None:
+        return "table"
+    for name in export_names():
+        if output.name.lower().endswith(exporter(name).EXTENSIONS):
+            return name
+    return _EXTENSIONS.get(output.suffix.lower(), "table")
+
+
+def for_format(query: Query, format_name: str) -> Query:
+    """Tables for people show the top rows unless `--limit` says otherwise."""
+    if format_name != "table" and format_name not in documents.MARKUPS:
+        return query
+    return query._replace(for_people=True, limit=TOP_ROWS if query.limit is None else query.limit)
+
+
+def render(profile: Profile, view: str, format_name: str, query: Query, style: Style) -> Rendered:
+    if format_name not in TABLE_FORMATS:
+        return Rendered(exporter(format_name).export(chosen_jvms(profile, query), query), [])
+    if query.metric is not None:
+        raise WrenchError(
+            "--metric chooses what an export of stacks weighs, as with --format collapsed. "
+            "To order a table, use --sort."
+        )
+    selection = select(profile, view, for_format(query, format_name))
+    if format_name in data_formats.FORMATS:
+        chunks = data_formats.data_chunks(selection.columns, selection, format_name)
+        return Rendered(encoded(chunks), [selection.why_empty] if selection.why_empty else [])
+    if format_name == "table":
+        return Rendered(encoded(f"{line}\n" for line in selection_lines(selection, style)), [])
+    return Rendered(encoded([documents.document(page_of(selection), format_name)]), [])
+
+
+def encoded(chunks: Iterable[str]) -> Iterator[bytes]:
+    return (chunk.encode(errors="backslashreplace") for chunk in chunks)

@@ -1,0 +1,95 @@
+"""A table for people with the words around it, ready for a terminal or a document."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from instrumenter.analysis.cells import printable
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.query import Query
+from instrumenter.analysis.selection import Selection
+from instrumenter.analysis.units import counted, format_time
+from instrumenter.analysis.view import Column, Row
+
+TOP_ROWS = 20
+_LONGEST_COMMAND = 60
+
+
+class Page(NamedTuple):
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    readable: Callable[[str], str]
+    notes: Sequence[str] = ()
+    steps: Sequence[tuple[str, str]] = ()  # a purpose and its command
+    sorted_by: str | None = None
+    frames: int | None = 3  # of each stack; None is all
+
+
+def page_of(selection: Selection) -> Page:
+    profile, view, query = selection.profile, selection.view, selection.query
+    rows = list(selection)
+    titles = {column.field: column.title or column.field for column in selection.columns}
+    order = f" by {titles[selection.sorted_by]}" if rows and selection.sorted_by in titles else ""
+    notes = [selection.why_empty] if selection.why_empty else left_out(len(rows), selection.total)
+    steps = []
+    if rows:
+        notes += selection.notes()
+        for row in rows if view.next_step else ():
+            if view.next_step and (step := view.next_step(query, row)):
+                arguments = (*step.arguments, *_filters(query, row))
+                steps.append((step.purpose, report_command(profile.path, *arguments)))
+                break
+    return Page(
+        f"{view.title}{order}: {describe(profile)}",
+        selection.columns,
+        rows,
+        profile.names.readable,
+        notes,
+        steps,
+        selection.sorted_by,
+        frames=None if query.site is not None or len(rows) == 1 else 6 if query.match else 3,
+    )
+
+
+def left_out(shown: int, total: int) -> list[str]:
+    if shown >= total:
+        return []
+    return [f"{total - shown:,} more of {counted(total, 'row')} left out; --limit 0 shows all."]
+
+
+def describe(profile: Analysis) -> str:
+    """`app.jar, 3.20 s, mode adaptive`."""
+    recordings = profile.recordings
+    mode = f"mode {', '.join(sorted(profile.modes))}"
+    if len(recordings) != 1:
+        return printable(f"{len(recordings):,} JVMs, {mode}")
+    main = (recordings[0]["command"] or "").partition(" ")[0]
+    duration = recordings[0]["duration_ns"]
+    parts = (
+        re.split(r"[/\\]", main)[-1][-_LONGEST_COMMAND:],
+        "" if duration is None else format_time(duration),
+        mode,
+    )
+    return printable(", ".join(filter(None, parts)))
+
+
+def report_command(path: str | os.PathLike[str] | None, *arguments: str) -> str:
+    """A `wrench report` command that can be pasted into this platform's shell."""
+    name = os.fspath(path or "PROFILE")
+    here = os.getcwd() + os.sep
+    name = name.removeprefix(here) or "."
+    words = (f".{os.sep}{name}" if name.startswith("-") else name, *arguments)
+    return printable(" ".join(["wrench report", *map(_quoted, words)]))
+
+
+def _quoted(word: str) -> str:
+    if re.fullmatch(r"[\w@%+=:,./-]+", word):
+        return word
+    return f'"{word}"' if os.name == "nt" else "'" + word.replace("'", "'\\''") + "'"
+
+
+def _filters(query: Query, row: Row) -> list[str]:
+    filters = {"--thread": query.thread, "--jvm": row["jvm"] if query.by_jvm else query.jvm}
+    return [word for flag, value in filters.items() if value is not None for word in (flag, value)]

@@ -1,0 +1,126 @@
+"""What wrench prints after a run. It is on every run's path, so it imports nothing heavy."""
+
+import os
+import sys
+
+from instrumenter.analysis.cells import Cells
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.query import Query
+from instrumenter.analysis.selection import Selection, select
+from instrumenter.analysis.units import counted, format_time
+from instrumenter.analysis.view import optional_view
+from instrumenter.analysis.warnings import remarks_of, warnings_of
+from instrumenter.reports.pages import describe, report_command
+from instrumenter.reports.style import UNBOUNDED, Style
+from instrumenter.reports.terminal import note_lines, step_lines
+from instrumenter.reports.terminal_table import TerminalTable
+
+_PIPED_WIDTH = 120
+_METHODS = 8
+_CLASSES = 3
+_FINDINGS = 5
+_LONGEST_LIST = 8
+_LEFT_TO_REPORT = frozenset({"cpu_ns", "cpu_percent", "p50_ns", "p99_ns", "max_ns", "threads"})
+
+
+def render_summary(
+    profile: Analysis, path: str | os.PathLike[str], style: Style | None = None
+) -> str:
+    """The short account of a profile for standard error, without a closing newline."""
+    style = style or Style.of(sys.stderr, _PIPED_WIDTH)
+    methods = select(profile, "methods", Query(limit=_METHODS))
+    allocations = select(profile, "allocations", Query(limit=_CLASSES))
+    sections = [
+        [style.bold(line) for line in style.wrap(f"wrench: {describe(profile)}")],
+        _table(methods, style) or note_lines([methods.why_empty or ""], style),
+        _table(allocations, style),
+        note_lines(_findings(profile), style),
+        note_lines([*_coverage(profile), *_probe_cost(profile), *remarks_of(profile)], style),
+        _warning_lines(profile, style),
+        _next_steps(methods, path, style),
+    ]
+    return "\n\n".join("\n".join(section) for section in sections if section)
+
+
+def render_warnings(profile: Analysis, style: Style | None = None) -> str:
+    """All that `--quiet` leaves, without a closing newline. Empty if all went well."""
+    return "\n".join(_warning_lines(profile, style or Style.of(sys.stderr)))
+
+
+def _warning_lines(profile: Analysis, style: Style) -> list[str]:
+    warnings = [f"wrench: warning: {text}" for text in warnings_of(profile)]
+    return [style.warning(line) for line in note_lines(warnings, style._replace(width=UNBOUNDED))]
+
+
+def _table(selection: Selection, style: Style) -> list[str]:
+    if not selection.kept:
+        return []
+    columns = [column for column in selection.columns if column.field not in _LEFT_TO_REPORT]
+    cells = Cells(columns, list(selection), selection.profile.names.readable)
+    table = TerminalTable(cells, style)
+    rest = selection.total - len(selection.kept)
+    more = [style.dim(f"... {rest:,} more")] if rest else []
+    return [
+        *table.lines(),
+        *more,
+        *note_lines(cells.legend(table.shown) + selection.notes(), style),
+    ]
+
+
+def _findings(profile: Analysis) -> list[str]:
+    view = optional_view("findings")
+    if view is None:
+        return []
+    found = select(profile, view, Query(limit=_FINDINGS))
+    lines = [f"Finding, {row['kind']}: {row['message']}" for row in found]
+    if found.total > len(lines):
+        lines.append(f"{found.total - len(lines):,} more are in --view findings.")
+    return lines
+
+
+def _coverage(profile: Analysis) -> list[str]:
+    configs = [recording["config"] for recording in profile.recordings]
+    if profile.modes == {"off"}:
+        return []
+    rewritten = [method for method in profile.data.methods if method.status == "instrumented"]
+    skipped = sum(method.status == "skipped" for method in profile.data.methods)
+    classes = counted(len({(m.class_name, m.loader) for m in rewritten}), "class", "classes")
+    text = f"Instrumented {counted(len(rewritten), 'method')} in {classes}"
+    if profile.modes == {"sample"}:
+        text = "Sampled, with no class rewritten"
+    lines = [text + (f"; skipped {skipped:,} (see --view instrumented)." if skipped else ".")]
+    chosen = [
+        p for each in configs if each.get("include_chosen") for p in each.get("include") or ()
+    ]
+    if patterns := list(dict.fromkeys(chosen)):
+        names = [pattern.replace("\\.", ".").replace("..*", ".*") for pattern in patterns]
+        more = f" and {len(names) - _LONGEST_LIST:,} more" if len(names) > _LONGEST_LIST else ""
+        lines.append(
+            f"wrench chose the application's own packages: {', '.join(names[:_LONGEST_LIST])}{more}"
+            " (--include chooses others)."
+        )
+    return lines
+
+
+def _probe_cost(profile: Analysis) -> list[str]:
+    probes = [recording["probes"] for recording in profile.recordings]
+    costs = []
+    for key, kind in (("counted_call_ns", "counted"), ("timed_call_ns", "timed")):
+        if known := [each[key] for each in probes if each.get(key)]:
+            cost = sum(known) / len(known)
+            costs.append(f"{f'{cost:.1f} ns' if cost < 10 else format_time(cost)} a {kind} call")
+    if not costs or not profile.data.tallies:
+        return []
+    removed = sum(each.get("removed_ns") or 0 for each in probes)
+    taken_out = f"; {format_time(removed)} was taken out of the times" if removed else ""
+    return [f"Probes cost {' and '.join(costs)}{taken_out}."]
+
+
+def _next_steps(methods: Selection, path: str | os.PathLike[str], style: Style) -> list[str]:
+    first = ("--view", "threads") if methods.profile.modes == {"off"} else ()
+    lines = step_lines("Next", report_command(path, *first), style)
+    next_step = methods.view.next_step
+    for row in methods.kept:
+        if next_step and (step := next_step(methods.query, row)):
+            return lines + step_lines(step.purpose, report_command(path, *step.arguments), style)
+    return lines

@@ -1,0 +1,190 @@
+"""Lays rows out to fit a terminal: shortens names first, then drops the columns least missed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from instrumenter.analysis.cells import FIGURE_KINDS, Cells, callers, printable, threads_text
+from instrumenter.analysis.view import Column, Row
+from instrumenter.reports.style import Style, pad, text_width
+
+_GAP = "  "
+_BAR = 6
+_DEEPEST_INDENT = 16
+# The width below which a column of this kind is squeezed only when none can be dropped.
+_COMFORTABLE = {"name": 34, "text": 18, "threads": 24, "prose": 30}
+_NARROWEST = 8
+_PACKAGE = re.compile(r"(?<![\w$.])(?:[a-z_]\w*\.)+(?=[\w$]*[A-Z$])(?![\w$]*\()")
+_CLOJURE_NAMESPACE = re.compile(r"^(?:[\w-]+\.)+(?=[\w-]+/)")
+
+
+@dataclass
+class _Laid:
+    column: Column
+    texts: list[str]
+    indents: list[str]
+    marks: list[str]
+    width: int = 0  # of the text, without what follows it
+    tail: int = 0  # the width of the marks or the bar
+
+
+class TerminalTable:
+    """A table's lines. `hidden` is the columns that did not fit."""
+
+    def __init__(
+        self, cells: Cells, style: Style, keep: str | None = None, frames: int | None = 3
+    ) -> None:
+        """`keep` is a field never to drop; `frames` is how much of a stack to show, or all."""
+        self._cells, self._style, self._frames = cells, style, frames
+        has_stack = any(column.kind == "stack" for column in cells.columns)
+        self._below = [c for c in cells.columns if has_stack and c.kind in ("stack", "threads")]
+        self._laid = [self._lay(column) for column in cells.columns if column not in self._below]
+        self._stacks_shown: defaultdict[object, list[list[str]]] = defaultdict(list)
+        self._fit(keep)
+        self.shown = [laid.column for laid in self._laid] + self._below
+        self.hidden = [column for column in cells.columns if column not in self.shown]
+
+    def lines(self) -> Iterator[str]:
+        style = self._style
+        titles = [self._aligned(laid, laid.column.title or "") for laid in self._laid]
+        padded = (title + " " * laid.tail for title, laid in zip(titles, self._laid, strict=True))
+        yield style.bold(_GAP.join(padded).rstrip())
+        for index, row in enumerate(self._cells.rows):
+            cells = [self._cell_lines(laid, index, row) for laid in self._laid]
+            for line in range(max(map(len, cells))):
+                yield _GAP.join(
+                    cell[line] if line < len(cell) else " " * (laid.width + laid.tail)
+                    for cell, laid in zip(cells, self._laid, strict=True)
+                ).rstrip()
+            for column in self._below:
+                yield from map(style.dim, self._details(column, row))
+
+    def _lay(self, column: Column) -> _Laid:
+        cells, rows = self._cells, self._cells.rows
+        texts = [self._style.spell(cells.text(column, row)) for row in rows]
+        indents = [_indent(row.get("depth") or 0) if column.kind == "name" else "" for row in rows]
+        laid = _Laid(column, texts, indents, [cells.marks(column, row) for row in rows])
+        widths = (
+            len(indent) + text_width(text) for indent, text in zip(indents, texts, strict=True)
+        )
+        laid.width = max(len(column.title or ""), *widths)
+        has_bar = column.kind == "percent" and not column.signed
+        laid.tail = _BAR + 1 if has_bar else max(map(len, laid.marks))
+        return laid
+
+    def _fit(self, keep: str | None) -> None:
+        def comfortable(laid: _Laid) -> int:
+            wanted = _COMFORTABLE.get(laid.column.kind, laid.width) + max(map(len, laid.indents))
+            if laid.column.kind == "name":
+                wanted = max(wanted, self._style.width // 3)
+            return min(laid.width, wanted)
+
+        def excess(widths: Iterator[int]) -> int:
+            fixed = sum(laid.tail + len(_GAP) for laid in self._laid) - len(_GAP)
+            return sum(widths) + fixed - self._style.width
+
+        while excess(map(comfortable, self._laid)) > 0:
+            spare = [laid for laid in self._laid if laid.column.spare and laid.column.field != keep]
+            if not spare:
+                break
+            self._laid.remove(max(reversed(spare), key=lambda laid: laid.column.spare))
+        # Names give way last.
+        flexible = [laid for laid in reversed(self._laid) if laid.column.kind in _COMFORTABLE]
+        flexible.sort(key=lambda laid: laid.column.kind == "name")
+        for floor in (comfortable, lambda laid: min(laid.width, _NARROWEST)):
+            for laid in flexible:
+                over = max(0, excess(each.width for each in self._laid))
+                laid.width = max(floor(laid), laid.width - over)
+        for laid in flexible:
+            if laid.column.kind == "name":
+                laid.texts = shorten_all(laid.texts, laid.indents, laid.width, self._style)
+
+    def _aligned(self, laid: _Laid, text: str) -> str:
+        text = self._style.cut(text, laid.width)
+        return pad(text, laid.width, right=laid.column.kind in FIGURE_KINDS)
+
+    def _cell_lines(self, laid: _Laid, index: int, row: Row) -> list[str]:
+        style, column, text = self._style, laid.column, laid.texts[index]
+        if column.kind == "prose":
+            wrapped = style._replace(width=laid.width).wrap(text, indent="")
+            return [pad(line, laid.width) for line in wrapped]
+        if column.kind == "percent" and laid.tail:
+            tail = " " + style.accent(style.bar(row[column.field] or 0, _BAR))
+        else:
+            tail = style.warning(laid.marks[index].ljust(laid.tail))
+        return [self._aligned(laid, text) + tail]
+
+    def _details(self, column: Column, row: Row) -> Iterator[str]:
+        style, value, margin = self._style, row[column.field], " " * 6
+        if not value:
+            return
+        if column.kind == "threads":
+            text = printable(threads_text(value, None if self._frames is None else 4))
+            narrower = style._replace(width=style.width - len(margin))
+            yield from (margin + line for line in narrower.wrap(f"on {text}", indent="   "))
+            return
+        frames = value if self._frames is None else callers(row, value)
+        previous = -1
+        for position in self._telling_frames(row, frames):
+            if position > previous + 1:
+                yield f"{margin}... {position - previous - 1:,} more"
+            if position < len(frames):
+                name = style.spell(printable(self._cells.readable(frames[position])))
+                room = style.width - len(margin) - 3
+                yield f"{margin}at {shorten_all([name], [''], room, style)[0]}"
+            previous = position
+
+    def _telling_frames(self, row: Row, frames: list[str]) -> list[int]:
+        """The first frames, the one that tells this stack from those above it, and the end."""
+        if self._frames is None or len(frames) <= self._frames + 1:
+            return list(range(len(frames) + 1))
+        earlier = self._stacks_shown[row.get("method") or row.get("class")]
+        parting = max((_shared_length(frames, other) for other in earlier[-20:]), default=0)
+        earlier.append(frames)
+        return sorted({*range(self._frames), parting, len(frames)})
+
+
+def shorten_all(names: list[str], indents: list[str], width: int, style: Style) -> list[str]:
+    """Names that fit `width`. Packages go from all or none, so that names stay comparable."""
+
+    def fits(indent: str, name: str) -> bool:
+        return len(indent) + text_width(name) <= width
+
+    for shorten in (_without_parameter_packages, _with_initials, _without_packages):
+        if all(map(fits, indents, names)):
+            break
+        names = [shorten(name) for name in names]
+    fitted = []
+    for indent, name in zip(indents, names, strict=True):
+        if not fits(indent, name):
+            name = re.sub(r"\([^):]{3,}\)", "(…)" if style.unicode else "(..)", name)
+        fitted.append(indent + style.cut(name, max(_NARROWEST, width - len(indent))))
+    return fitted
+
+
+def _without_parameter_packages(name: str) -> str:
+    head, bracket, rest = name.partition("(")
+    return name if ":" in rest else head + bracket + _PACKAGE.sub("", rest)
+
+
+def _with_initials(name: str) -> str:
+    head, bracket, rest = name.partition("(")
+    package = _CLOJURE_NAMESPACE.match(head) or _PACKAGE.match(head + bracket)
+    if package is None:
+        return name
+    initials = "".join(f"{part[0]}." for part in package[0].split(".")[:-1])
+    return initials + head[package.end() :] + bracket + rest
+
+
+def _without_packages(name: str) -> str:
+    return re.sub(r"^(?:[a-z_]\.)+(?![\w$<>]*\()", "", name)
+
+
+def _indent(depth: int) -> str:
+    return " " * depth if depth <= _DEEPEST_INDENT else f"{depth:>{_DEEPEST_INDENT}} "
+
+
+def _shared_length(left: list[str], right: list[str]) -> int:
+    pairs = enumerate(zip(left, right, strict=False))
+    return next((i for i, (a, b) in pairs if a != b), min(len(left), len(right)))
