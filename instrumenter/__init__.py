@@ -4,13 +4,19 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from instrumenter.api import run as run
+    from instrumenter.errors import ApplicationFailed as ApplicationFailed
     from instrumenter.errors import WrenchError as WrenchError
+    from instrumenter.profile import Profile as Profile
+    from instrumenter.profile import load as load
 
 # Imported on first use, so that `import instrumenter` costs nothing.
 _MODULE_OF = {
+    "ApplicationFailed": "instrumenter.errors",
     "Profile": "instrumenter.profile",
     "WrenchError": "instrumenter.errors",
     "load": "instrumenter.profile",
+    "run": "instrumenter.api",
 }
 
 __all__ = list(_MODULE_OF)

@@ -11,7 +11,7 @@ LIST_KEYS = ("include", "exclude", "jvm_options")
 _YES = ("true", "yes", "on")
 _NO = ("false", "no", "off")
 _SHORTEST_INTERVAL_MS = 10
-_DEEPEST_STACK = 10_000
+_DEEPEST_STACK = 1000
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,8 @@ def _stack_depth(word: str) -> int:
 
 def _memory(word: str) -> int:
     size = parse_size(word)
-    if not 1 << 20 <= size <= 1 << 40:
-        raise ValueError("write a size from 1MB to 1TB, such as 64MB")
+    if not 2 << 20 <= size <= 1 << 40:
+        raise ValueError("write a size from 2MB to 1TB, such as 64MB")
     return size
 
 

@@ -29,7 +29,8 @@ def explain_failed_start(
     log = _read(folder / STARTUP_LOG)
     missing = re.search(r"main class (\S+)\s+Caused by: \S+ClassNotFoundException: \1", log)
     if missing:
-        return missing_main_class(missing[1], application)
+        known = [file.name for file in class_files(application)]
+        return _missing_main_class(missing[1], application, known)
     if newer := re.search(r"class file version (\d+)\.0\)", log):
         needed = int(newer[1]) - _CLASS_VERSION_OFFSET
         return WrenchError(
@@ -45,10 +46,15 @@ def explain_failed_start(
     return WrenchError(f"{application.target} did not start. {cause}{fix}")
 
 
-def missing_main_class(name: str, application: Application) -> WrenchError:
+def require_main_class(application: Application, known: list[str]) -> None:
+    """For commands that read the application without starting it."""
+    if not application.is_jar and application.target.replace("/", ".") not in known:
+        raise _missing_main_class(application.target, application, known)
+
+
+def _missing_main_class(name: str, application: Application, known: list[str]) -> WrenchError:
     import difflib
 
-    known = [file.name for file in class_files(application) if "$" not in file.name]
     simple = name.rpartition(".")[2].lower()
     nearest = [each for each in known if each.rpartition(".")[2].lower() == simple][:3]
     nearest = nearest or difflib.get_close_matches(name, known, n=1, cutoff=0.75)

@@ -1,0 +1,48 @@
+"""`wrench run`."""
+
+from typing import Annotated
+
+import typer
+
+from instrumenter.cli import options
+from instrumenter.cli.running import run_and_report
+from instrumenter.config import load_config
+from instrumenter.jvm.application import find_application
+from instrumenter.jvm.discovery import find_jvm
+
+
+def command(
+    target: options.Target,
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[-- APP_ARGS]", help="The application's arguments."),
+    ] = None,
+    classpath: options.ClassPath = None,
+    config: options.ConfigFile = None,
+    output: options.Output = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+    mode: options.Mode = None,
+    delay: options.Delay = None,
+    duration: options.Duration = None,
+    quiet: options.Quiet = False,
+    jvm_options: options.JvmOptions = None,
+    java_home: options.JavaHome = None,
+) -> None:
+    """Start an application and profile it.
+
+    Standard input, standard output and the exit code are the application's. The summary goes to
+    standard error.
+    """
+    settings = load_config(
+        config,
+        include=include,
+        exclude=exclude,
+        mode=mode,
+        delay=delay,
+        duration=duration,
+        jvm_options=jvm_options,
+    )
+    application = find_application(target, classpath)
+    jvm = find_jvm(java_home)
+    raise typer.Exit(run_and_report(application, arguments or [], settings, jvm, output, quiet))

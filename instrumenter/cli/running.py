@@ -1,0 +1,62 @@
+"""What `run` and `demo` share: launch, relay signals, and print the summary."""
+
+import contextlib
+import importlib
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from instrumenter.config import Config
+from instrumenter.errors import WrenchError
+from instrumenter.jvm.application import Application
+from instrumenter.jvm.discovery import Jvm
+from instrumenter.jvm.launch import launch
+from instrumenter.jvm.signals import SignalRelay
+
+
+def run_and_report(
+    application: Application,
+    arguments: Sequence[str],
+    config: Config,
+    jvm: Jvm,
+    output: str | None,
+    quiet: bool,
+) -> int:
+    """Returns the application's exit code."""
+    with SignalRelay() as relay:
+
+        def wait(host: "subprocess.Popen[bytes]") -> None:
+            # While the JVM starts, these cost the user no time.
+            importlib.import_module("instrumenter.profile")
+            importlib.import_module("instrumenter.reports.summary")
+            relay.wait(host)
+
+        outcome = launch(application, arguments, config, jvm, output, wait, relay.blocked)
+    if outcome.killed_by:
+        cause = f"signal {outcome.killed_by} ({signal.strsignal(outcome.killed_by)})"
+        _say(f"wrench: the JVM was ended by {cause}.")
+    if outcome.profile is None:
+        _say("wrench: no profile was written: the JVM ended before the agent could save one.")
+    else:
+        print_summary(outcome.profile, quiet)
+    return outcome.exit_code
+
+
+def print_summary(path: Path, quiet: bool) -> None:
+    """Never fails, for the exit code belongs to the application."""
+    from instrumenter.profile import load
+    from instrumenter.reports.summary import render_summary, render_warnings
+
+    try:
+        profile = load(path)
+        _say(render_warnings(profile) if quiet else render_summary(profile, path))
+    except WrenchError as error:
+        _say(f"wrench: {error}")
+
+
+def _say(text: str) -> None:
+    if text and sys.stderr:
+        with contextlib.suppress(OSError):
+            print(text.rstrip("\n"), file=sys.stderr, flush=True)
