@@ -1,4 +1,4 @@
-"""The JDKs on this machine."""
+"""The JDKs on this machine. Run as a script, it prints their major versions."""
 
 import functools
 import glob
@@ -54,9 +54,9 @@ def _found():
         *os.environ.get("WRENCH_TEST_JDKS", "").split(os.pathsep),
         *(home for each in _USUAL_FOLDERS for home in sorted(glob.glob(os.path.expanduser(each)))),
     ]
-    # A conda environment keeps its JDK in lib/jvm.
-    homes = [Path(each, inner) for each in candidates if each for inner in ("", "lib/jvm")]
-    jdks = [Jdk(home, _major(home)) for home in homes if shutil.which("javac", path=home / "bin")]
+    compilers = [shutil.which("javac", path=Path(each, "bin")) for each in candidates if each]
+    homes = dict.fromkeys(Path(each).resolve().parent.parent for each in compilers if each)
+    jdks = [Jdk(home, _major(home)) for home in homes]
     return [jdk for jdk in jdks if jdk.major >= 11]
 
 
@@ -67,3 +67,7 @@ def _major(home):
         banner = subprocess.run([home / "bin/java", "-fullversion"], capture_output=True, text=True)
         version = re.search(r'version "(\d+)', banner.stderr)
     return int(version[1]) if version else 0
+
+
+if __name__ == "__main__":
+    print(*(jdk.major for jdk in all_jdks()))
