@@ -91,14 +91,8 @@ def _texts(*texts: str) -> list[bytes]:
 def _exchange(jvm: Jvm, tool: str, request: Iterable[bytes]) -> list[list[str]]:
     """The other end is wrench.agent.tools.Pipe."""
     options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:+DisplayVMOutputToStderr"]
-    command = [
-        jvm.java,
-        *options,
-        "-Xlog:disable",
-        "-cp",
-        agent_jar(),
-        f"wrench.agent.tools.{tool}",
-    ]
+    options += ["-Xlog:disable", "-cp", str(agent_jar())]
+    command = [jvm.java, *options, f"wrench.agent.tools.{tool}"]
     with tempfile.TemporaryFile() as answer, tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=answer, stderr=errors, env=tool_environment()
