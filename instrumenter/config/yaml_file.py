@@ -4,6 +4,7 @@ Values stay text, so YAML's own guesses (`off` is false, `010` is 8) never apply
 """
 
 import codecs
+import re
 
 import yaml
 
@@ -62,6 +63,7 @@ def _decode(content: bytes) -> str:
     encoding = next((name for mark, name in _ENCODING_MARKS if content.startswith(mark)), unmarked)
     # Bytes of a legacy encoding do no harm in a comment; _text refuses them anywhere else.
     text = content.decode(encoding, errors="replace")
+    text = re.sub(r"(?m)^```\w*", "", text)  # the fence of a config copied from a page
     return text.replace("\N{NO-BREAK SPACE}", " ").expandtabs(2).rstrip("\x1a")
 
 

@@ -66,8 +66,9 @@ def read(content, **options):
         FULL.replace(": ", ":\N{NO-BREAK SPACE}").encode(),
         FULL.replace("- '", "- ‘").replace("*'\n", "*’\n").encode(),
         f"---\n{FULL}---\n".encode(),
+        f"```yaml\n{FULL}```\n".encode(),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_every_way_of_saving_reads_the_same(saved):
     assert read(saved) == FULL_READ

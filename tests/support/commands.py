@@ -14,7 +14,9 @@ TIMEOUT_SECONDS = 300
 
 def environment(changes=None):
     """This process's environment, with this checkout importable. A change to None unsets."""
-    merged = {**os.environ, "PYTHONPATH": str(ROOT), "COLUMNS": "120", **(changes or {})}
+    # Without cached bytecode, each of the many runs would compile wrench again.
+    usual = {"PYTHONPATH": ROOT, "COLUMNS": 120, "PYTHONDONTWRITEBYTECODE": None}
+    merged = {**os.environ, **usual, **(changes or {})}
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
