@@ -9,6 +9,7 @@ from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.selection import select
 from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.warnings import warnings_of
 
 _NOTEBOOK_ROWS = 20
 
@@ -81,6 +82,11 @@ class Profile(Analysis):
         rows.columns, rows.why_empty = selection.columns, selection.why_empty
         return rows
 
+    @property
+    def warnings(self) -> list[str]:
+        """What went wrong while recording or merging, such as a pattern that matched nothing."""
+        return warnings_of(self)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the profile as a `.wrench` file."""
         profile_file.write(self.data, path)
@@ -94,13 +100,20 @@ class Profile(Analysis):
         return _html_table(top.columns, list(top), top.total, top.why_empty)
 
 
-def load(path: str | os.PathLike[str]) -> Profile:
-    """Reads a `.wrench` file, or merges all those in a folder.
+def load(path: str | os.PathLike[str], *, skip_damaged: bool = False) -> Profile:
+    """Reads a `.wrench` file, or merges all those in and below a folder.
+
+    Args:
+        skip_damaged: go on without a folder's damaged files, and name them in `Profile.warnings`.
 
     Raises:
         WrenchError: a file is missing, damaged, no profile, or from a newer wrench.
     """
-    return Profile(profile_file.read(path), os.fspath(path))
+    if not os.path.isdir(path):
+        return Profile(profile_file.read(path), os.fspath(path))
+    from instrumenter.profile_merge import merge_files
+
+    return Profile(merge_files([path], skip_damaged=skip_damaged), os.fspath(path))
 
 
 def _html_table(columns: Sequence[Column], rows: list[Row], total: int, why: str | None) -> str:

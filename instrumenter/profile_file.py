@@ -56,7 +56,7 @@ def corrupt(path: object, reason: str) -> WrenchError:
 
 def write(data: ProfileData, path: str | os.PathLike[str]) -> None:
     """Writes a profile, so that a reader sees all of it or what was there before."""
-    write_atomically(path, _deflate(_json_chunks(data)))
+    write_atomically(path, deflate(chunk.encode() for chunk in _json_chunks(data)))
 
 
 def write_atomically(path: str | os.PathLike[str], chunks: Iterable[bytes]) -> None:
@@ -167,8 +167,9 @@ def _json_chunks(data: ProfileData) -> Iterator[str]:
     yield "}}"
 
 
-def _deflate(chunks: Iterable[str]) -> Iterator[bytes]:
+def deflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """A gzip stream of `chunks`."""
     deflater = zlib.compressobj(3, wbits=_GZIP)
     for chunk in chunks:
-        yield deflater.compress(chunk.encode())
+        yield deflater.compress(chunk)
     yield deflater.flush()

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.totals import plus
 from instrumenter.model import UNATTRIBUTED, UNSAMPLED
 
@@ -13,20 +13,6 @@ Key = int | str  # a method, or a marker such as [truncated]
 
 _SELF_TIMES = frozenset({"self_wall_ns", "self_cpu_ns", "wall_ns", "cpu_ns"})
 _TOTALS = frozenset({"wall_ns", "cpu_ns"})
-
-
-class Paths(NamedTuple):
-    """Each distinct sequence of included methods. Path 0 is the empty one; parents come first."""
-
-    steps: list[tuple[int, Key]]  # the parent path and the last method
-    numbers: dict[tuple[int, Key], int]
-    of_stack: list[int]
-
-    def child(self, parent: int, key: Key) -> int:
-        path = self.numbers.setdefault((parent, key), len(self.steps))
-        if path == len(self.steps):
-            self.steps.append((parent, key))
-        return path
 
 
 @dataclass(slots=True)
@@ -45,13 +31,13 @@ class Node:
 
 def call_tree(profile: Analysis, threads: set[int]) -> Node:
     """A nameless root whose children are the outermost methods on `threads`."""
-    paths = profile.whole.once(_paths)
+    paths, path_of_stack = profile.whole.once(_paths)
     nodes = {0: Node("")}
 
     def node_at(stack: int | None, method: int | None) -> Node:
         key: Key = UNATTRIBUTED if method is None else profile.same_method[method]
         if stack is not None:
-            path = paths.of_stack[stack]
+            path = path_of_stack[stack]
         else:
             path = 0 if method is None else paths.child(0, UNSAMPLED)
         if paths.steps[path][1] != key:
@@ -118,7 +104,7 @@ def _add_child(parent: Node, child: Node) -> None:
         parent.estimated |= child.estimated & _TOTALS
 
 
-def _paths(profile: Analysis) -> Paths:
+def _paths(profile: Analysis) -> tuple[PathTable[Key], list[int]]:
     data = profile.data
     keys: list[Key | None] = []
     for frame in data.frames:
@@ -128,9 +114,5 @@ def _paths(profile: Analysis) -> Paths:
             keys.append(None)
         else:
             keys.append(profile.same_method[frame.method])
-    paths = Paths([(0, "")], {}, [])
-    for parent, frame_index in data.stacks:
-        above = 0 if parent is None else paths.of_stack[parent]
-        key = keys[frame_index]
-        paths.of_stack.append(above if key is None else paths.child(above, key))
-    return paths
+    paths: PathTable[Key] = PathTable("")
+    return paths, paths.of_stacks(data, keys)

@@ -6,7 +6,7 @@ from functools import cached_property
 from instrumenter.model import ProfileData
 
 _GENERATED_CLASSES = (
-    (r"\$\$Lambda(?:\$\d+)?(?:[/+.](?:0x)?[0-9a-f]+\b)*", "lambda"),
+    (r"\$\$Lambda(?:\$\d+)?(?:[/+.](?:0x[0-9a-f]+|\d+))*", "lambda"),
     (r"\$\$(?:\w+BySpringCGLIB|SpringCGLIB)\$\$[\w$]*", "Spring proxy"),
     (r"\$\$\w+ByGuice\$\$[\w$]*", "Guice proxy"),
     (r"\$\$\w+ByCGLIB\$\$[\w$]*", "CGLIB proxy"),

@@ -59,7 +59,7 @@ class Selection:
 def select(profile: Analysis, view: View | str, query: Query) -> Selection:
     """Raises WrenchError if the query does not suit the view."""
     view = find_view(view) if isinstance(view, str) else view
-    _check(view, query)
+    check_query(view, query)
     profile = chosen_jvms(profile, query)
     selection = Selection(profile, view, query, _columns(view, query))
     order = _order(selection)
@@ -85,7 +85,9 @@ def select(profile: Analysis, view: View | str, query: Query) -> Selection:
     return selection
 
 
-def _check(view: View, query: Query) -> None:
+def check_query(view: View, query: Query) -> None:
+    if not view.per_jvm and (query.by_jvm or query.jvm is not None):
+        raise WrenchError(f"The {view.name} view covers all JVMs. Leave out --jvm and --by-jvm.")
     used = {
         "thread": (query.thread, "--thread"),
         "group_by": (query.group_by, "--group-by"),
@@ -196,7 +198,8 @@ def _why_empty(selection: Selection, rows: list[Row]) -> str:
         close = nearest(query.match, {row[view.name_field] or "" for row in rows})
         hint = f" The nearest: {', '.join(close)}." if close else ""
         return f"No name among the {len(rows):,} rows matches '{query.match}'.{hint}"
-    if query == Query(for_people=query.for_people) or not view.rows(profile, Query()):
+    filters = query.thread, query.site, query.from_ns, query.to_ns
+    if set(filters) == {None} or not view.rows(profile, Query()):
         return view.why_empty(profile)
     if query.thread is not None and not profile.threads(query):
         names = sorted({profile.data.threads[index].name for index in profile.thread_indexes})
@@ -208,4 +211,4 @@ def _why_empty(selection: Selection, rows: list[Row]) -> str:
         return f"There is no site {query.site}. Leave out --site to list them."
     if query.from_ns is not None or query.to_ns is not None:
         return "No row lies between --from and --to, which count from the start of the recording."
-    return f"The threads that match '{query.thread}' have no row in this view."
+    return f"The threads that match '{query.thread}' have no row to show."

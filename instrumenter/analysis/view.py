@@ -67,6 +67,7 @@ class View(NamedTuple):
     why_empty: Callable[[Analysis], str]
     sort: tuple[str, ...] = ()  # the default order; later fields break ties
     options: frozenset[str] = frozenset({"thread"})  # of: thread, group_by, time, site
+    per_jvm: bool = True  # whether rows can be told apart by JVM
     complete: Callable[[Analysis, Row], None] | None = None
     notes: Callable[[Analysis, Query, list[Row]], list[str]] | None = None
     next_step: Callable[[Query, Row], NextStep | None] | None = None

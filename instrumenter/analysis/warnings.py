@@ -8,6 +8,8 @@ from instrumenter.analysis.near_misses import nearest
 from instrumenter.analysis.units import format_time
 from instrumenter.model import Recording
 
+MERGE_NOTE = "merge"  # the kind of a note about all the JVMs, which the first one carries
+
 
 def warnings_of(profile: Analysis) -> list[str]:
     """Each warning once, however many JVMs gave it."""
@@ -16,6 +18,8 @@ def warnings_of(profile: Analysis) -> list[str]:
     seen = Counter(text for recording in recordings for text in dict.fromkeys(_faults(recording)))
     for text, count in seen.items():
         warnings.append(text if len(recordings) == 1 else f"{text} ({count:,} of the JVMs)")
+    notes = (note for recording in profile.data.recordings for note in recording["notes"])
+    warnings += [_message(note) for note in notes if note.get("kind") == MERGE_NOTE]
     return warnings + list(_unmatched_patterns(recordings))
 
 
@@ -46,7 +50,9 @@ def _faults(recording: Recording) -> Iterator[str]:
     for error in recording["errors"]:
         first_line = _message(error).strip().partition("\n")[0]
         yield f"wrench's agent had a fault, so figures may be missing: {first_line}"
-    yield from (_message(note) for note in recording["notes"] if note.get("warning"))
+    for note in recording["notes"]:
+        if note.get("warning") and note.get("kind") != MERGE_NOTE:
+            yield _message(note)
 
 
 def _message(entry: object) -> str:

@@ -68,7 +68,7 @@ def command(
     destination = options.Destination(format_name, output, show)
     destination.spare(path)
     with paused_gc():
-        profile = load(path)
+        profile = load(path, skip_damaged=True)
         rendered = render(profile, view, destination.format, query, destination.style)
         destination.deliver(rendered.chunks)
     for remark in rendered.remarks:

@@ -1,7 +1,7 @@
 """The `markdown`, `rst` and `latex` formats. Names from the application never become markup."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from instrumenter.analysis.cells import FIGURE_KINDS, Cells, printable
@@ -66,14 +66,24 @@ def document(page: Page, format_name: str) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def paragraph(sentence: str, format_name: str) -> str:
+def paragraph(sentence: str, format_name: str, *, strong: bool = False) -> str:
     """A sentence of wrench's own, in which backticks mark code."""
     markup = MARKUPS[format_name]
     pieces = printable(sentence).split("`")
-    return "".join(
+    text = "".join(
         markup.code(piece) if position % 2 and piece.strip() else markup.text(piece)
         for position, piece in enumerate(pieces)
     )
+    if not strong:
+        return text
+    return f"\\textbf{{{text}}}" if format_name == "latex" else f"**{text}**"
+
+
+def listing(lines: Sequence[str], format_name: str) -> str:
+    """Lines that stay as they are, such as a stack."""
+    if format_name == "latex":
+        return "\\\\\n".join(_latex_text(printable(line)) for line in lines)
+    return "::\n\n" * (format_name == "rst") + "\n".join(f"    {printable(line)}" for line in lines)
 
 
 def _table(cells: Cells, markup: _Markup) -> str:

@@ -2,10 +2,8 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
 
 from instrumenter.analysis.jvm_parts import chosen_jvms
 from instrumenter.analysis.query import Query, unknown_choice
@@ -13,6 +11,7 @@ from instrumenter.analysis.selection import select
 from instrumenter.errors import WrenchError
 from instrumenter.profile import Profile
 from instrumenter.reports import data_formats, documents, exports
+from instrumenter.reports.exports import Rendered, encoded
 from instrumenter.reports.pages import TOP_ROWS, page_of
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal import selection_lines
@@ -30,13 +29,8 @@ _EXTENSIONS = {
 }
 
 
-class Rendered(NamedTuple):
-    chunks: Iterable[bytes]
-    remarks: list[str]  # for standard error: what the format has no place for
-
-
 def export_names() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(exports.__path__)]
+    return [each.name for each in pkgutil.iter_modules(exports.__path__) if each.name[0] != "_"]
 
 
 def exporter(name: str) -> ModuleType:
@@ -67,7 +61,8 @@ def for_format(query: Query, format_name: str) -> Query:
 
 def render(profile: Profile, view: str, format_name: str, query: Query, style: Style) -> Rendered:
     if format_name not in TABLE_FORMATS:
-        return Rendered(exporter(format_name).export(chosen_jvms(profile, query), query), [])
+        exported: Rendered = exporter(format_name).export(chosen_jvms(profile, query), query)
+        return exported
     if query.metric is not None:
         raise WrenchError(
             "--metric chooses what an export of stacks weighs, as with --format collapsed. "
@@ -78,9 +73,5 @@ def render(profile: Profile, view: str, format_name: str, query: Query, style: S
         chunks = data_formats.data_chunks(selection.columns, selection, format_name)
         return Rendered(encoded(chunks), [selection.why_empty] if selection.why_empty else [])
     if format_name == "table":
-        return Rendered(encoded(f"{line}\n" for line in selection_lines(selection, style)), [])
-    return Rendered(encoded([documents.document(page_of(selection), format_name)]), [])
-
-
-def encoded(chunks: Iterable[str]) -> Iterator[bytes]:
-    return (chunk.encode(errors="backslashreplace") for chunk in chunks)
+        return Rendered(encoded(f"{line}\n" for line in selection_lines(selection, style)))
+    return Rendered(encoded([documents.document(page_of(selection), format_name)]))

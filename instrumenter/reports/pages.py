@@ -31,7 +31,8 @@ def page_of(selection: Selection) -> Page:
     profile, view, query = selection.profile, selection.view, selection.query
     rows = list(selection)
     titles = {column.field: column.title or column.field for column in selection.columns}
-    order = f" by {titles[selection.sorted_by]}" if rows and selection.sorted_by in titles else ""
+    named_order = rows and selection.sorted_by in titles and selection.sorted_by != "outlier"
+    order = f" by {titles[selection.sorted_by or '']}" if named_order else ""
     notes = [selection.why_empty] if selection.why_empty else left_out(len(rows), selection.total)
     steps = []
     if rows:
@@ -91,5 +92,5 @@ def _quoted(word: str) -> str:
 
 
 def _filters(query: Query, row: Row) -> list[str]:
-    filters = {"--thread": query.thread, "--jvm": row["jvm"] if query.by_jvm else query.jvm}
+    filters = {"--thread": query.thread, "--jvm": row.get("jvm", query.jvm)}
     return [word for flag, value in filters.items() if value is not None for word in (flag, value)]

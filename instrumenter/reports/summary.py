@@ -119,6 +119,8 @@ def _probe_cost(profile: Analysis) -> list[str]:
 def _next_steps(methods: Selection, path: str | os.PathLike[str], style: Style) -> list[str]:
     first = ("--view", "threads") if methods.profile.modes == {"off"} else ()
     lines = step_lines("Next", report_command(path, *first), style)
+    if len(methods.profile.jvms) > 1:
+        lines += step_lines("Each JVM", report_command(path, "--view", "jvms"), style)
     next_step = methods.view.next_step
     for row in methods.kept:
         if next_step and (step := next_step(methods.query, row)):

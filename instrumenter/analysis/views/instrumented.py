@@ -28,4 +28,5 @@ VIEW = View(
     rows=_rows,
     why_empty=why_no_methods,
     options=frozenset(),
+    per_jvm=False,
 )

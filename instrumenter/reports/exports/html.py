@@ -6,17 +6,18 @@ from typing import Any
 from instrumenter.analysis.query import Query
 from instrumenter.errors import WrenchError
 from instrumenter.profile import Profile
+from instrumenter.reports.exports import Rendered, encoded
 
 EXTENSIONS = (".html", ".htm")
 
 
-def export(profile: Profile, query: Query) -> list[bytes]:
+def export(profile: Profile, query: Query) -> Rendered:
     if query != Query(jvm=query.jvm):
         raise WrenchError(
             "An HTML report holds the whole profile, and has its own search and filters. "
             "Of the options that choose rows it takes only --jvm."
         )
-    return [pages().render(profile).encode(errors="backslashreplace")]
+    return Rendered(encoded([pages().render(profile)]))
 
 
 def pages() -> Any:

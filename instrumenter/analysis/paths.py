@@ -1,0 +1,39 @@
+"""Numbers each distinct sequence of names, so that stacks which read alike become one."""
+
+from collections.abc import Hashable, Sequence
+from typing import Generic, TypeVar
+
+from instrumenter.model import ProfileData
+
+Name = TypeVar("Name", bound=Hashable)
+
+
+class PathTable(Generic[Name]):
+    """Path 0 is the empty one, and a path's number is above its parent's."""
+
+    def __init__(self, root: Name) -> None:
+        self.steps: list[tuple[int, Name]] = [(0, root)]  # the parent path and the last name
+        self._numbers: dict[tuple[int, Name], int] = {}
+
+    def child(self, parent: int, name: Name) -> int:
+        step = parent, name
+        path = self._numbers.setdefault(step, len(self.steps))
+        if path == len(self.steps):
+            self.steps.append(step)
+        return path
+
+    def of_stacks(self, data: ProfileData, frame_names: Sequence[Name | None]) -> list[int]:
+        """The path of each stack, leaving out the frames whose name is None."""
+        paths: list[int] = []
+        for parent, frame in data.stacks:
+            above, name = 0 if parent is None else paths[parent], frame_names[frame]
+            paths.append(above if name is None else self.child(above, name))
+        return paths
+
+    def names(self, path: int) -> list[Name]:
+        """Outermost first."""
+        names = []
+        while path:
+            path, name = self.steps[path]
+            names.append(name)
+        return names[::-1]

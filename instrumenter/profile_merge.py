@@ -1,0 +1,122 @@
+"""Reads many profiles as one, and accounts for every file that it was given."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from instrumenter import profile_file
+from instrumenter.analysis.merge import Merger
+from instrumenter.analysis.warnings import MERGE_NOTE
+from instrumenter.errors import WrenchError
+from instrumenter.model import ProfileData, Recording
+
+Progress = Callable[[int, int], None]
+
+
+class _Copy(NamedTuple):
+    """One copy of a recording. The greatest has seen the most."""
+
+    final: bool
+    ended_ns: int
+    earliness: int  # minus its file's position, so that the first of equal copies wins
+
+
+def merge_files(
+    paths: Iterable[str | os.PathLike[str]],
+    *,
+    skip_damaged: bool = False,
+    leave_out: Path | None = None,
+    progress: Progress | None = None,
+) -> ProfileData:
+    """Merges files, and the `.wrench` files in and below folders.
+
+    A recording that comes twice counts once, from its latest copy. That, and each damaged file if
+    `skip_damaged` is set, leaves a warning in the result. `leave_out` is not taken from a folder.
+    """
+    files = [file for path in paths for file in _files(Path(path), leave_out)]
+    best: dict[object, _Copy] = {}
+    with profile_file.paused_gc():
+        outcome = None
+        while outcome is None:
+            outcome = _merge(files, best, progress)
+    data, repeated, damaged = outcome
+    if damaged and not (skip_damaged and data.recordings):
+        fix = "\nTo go on without, use `wrench merge --skip-damaged`." * bool(data.recordings)
+        raise WrenchError("\n".join(damaged) + fix)
+    if not data.recordings:
+        raise WrenchError("Nothing to merge. Name some profiles, or a folder of them.")
+    for message in (*repeated, *(f"Left out: {text}" for text in damaged)):
+        note = {"kind": MERGE_NOTE, "message": message, "warning": True}
+        data.recordings[0]["notes"].append(note)
+    return data
+
+
+def _files(path: Path, leave_out: Path | None) -> list[Path]:
+    if not os.path.isdir(path):
+        return [path]
+
+    def refuse(error: OSError) -> None:
+        raise WrenchError(f"Cannot read {error.filename}: {error.strerror}.")
+
+    spared = leave_out and os.path.realpath(leave_out)
+    found = [
+        Path(folder, name)
+        for folder, _, names in os.walk(path, onerror=refuse)
+        for name in names
+        if name.endswith(profile_file.SUFFIX) and os.path.realpath(Path(folder, name)) != spared
+    ]
+    if not found:
+        raise WrenchError(
+            f"{path} holds no {profile_file.SUFFIX} file. Name the folder that -o of `wrench exec` "
+            "or `wrench agent` named."
+        )
+    return sorted(found)
+
+
+def _merge(
+    files: list[Path], best: dict[object, _Copy], progress: Progress | None
+) -> tuple[ProfileData, list[str], list[str]] | None:
+    """One pass. None if it merged a copy and then met a later one, which `best` now knows."""
+    merger = Merger()
+    merged: set[object] = set()
+    repeated, damaged = [], []
+    outdated = False
+    first_pass = not best
+    for position, file in enumerate(files):
+        if progress:
+            progress(position, len(files))
+        try:
+            source = profile_file.read(file)
+        except WrenchError as error:
+            damaged.append(str(error))
+            continue
+        wanted, others = [], []
+        for index, recording in enumerate(source.recordings):
+            key, copy = _identity(recording), _copy(recording, position)
+            if first_pass and (key not in best or copy > best[key]):
+                outdated |= key in merged
+                best[key] = copy
+            chosen = -best.get(key, copy).earliness
+            if chosen == position and key not in merged:
+                merged.add(key)
+                wanted.append(index)
+            else:
+                others.append(str(files[chosen]))
+        if others:
+            repeated.append(
+                f"{file} repeats what {', '.join(dict.fromkeys(others))} holds. "
+                "Each recording is counted once, from its latest copy."
+            )
+        if wanted and not outdated:
+            merger.add(source, wanted)
+    return None if outdated else (merger.data, repeated, damaged)
+
+
+def _identity(recording: Recording) -> object:
+    return recording["id"] or (recording["host"], recording["pid"], recording["started_ms"])
+
+
+def _copy(recording: Recording, position: int) -> _Copy:
+    ended_ns = (recording["started_ms"] or 0) * 1_000_000 + (recording["duration_ns"] or 0)
+    return _Copy(recording["state"] == "final", ended_ns, -position)

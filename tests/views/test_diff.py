@@ -1,0 +1,123 @@
+import json
+
+import pytest
+from markdown_it import MarkdownIt
+
+from instrumenter.analysis.diff import Comparison
+from tests.views.builder import MAIN, MS, Builder, named, shop
+
+
+def counts(**calls):
+    builder = Builder()
+    for name, count in calls.items():
+        builder.call(f"-a.Main.main a.B.{name}", calls=count)
+    return builder
+
+
+def gate(cli, before, after, *arguments, exit_code):
+    paths = before.save("old.wrench"), after.save("new.wrench")
+    return cli("diff", *paths, "--max-increase", *arguments, exit_code=exit_code)
+
+
+def test_rows_grow_shrink_appear_and_vanish():
+    before, after = counts(up=10, down=9, gone=3, flat=4), counts(up=50, down=1, new=2, flat=4)
+    rows = Comparison(before.profile(), after.profile()).rows()
+    fields = ("method", "change", "before_calls", "after_calls", "delta_calls_percent")
+    assert [tuple(row[field] for field in fields) for row in rows] == [
+        ("a.B.up()", "grew", 10, 50, 400),
+        ("a.B.down()", "shrank", 9, 1, pytest.approx(-800 / 9)),
+        ("a.B.gone()", "vanished", 3, 0, -100),
+        ("a.B.new()", "appeared", 0, 2, None),
+        ("a.B.flat()", "same", 4, 4, 0),
+    ]
+
+
+def test_lambdas_and_moved_lines_are_matched():
+    before = Builder().call("a.B.f:3 -a.B$$Lambda$1/0x01.run a.B.lambda$f$0:4", calls=5)
+    after = Builder().call("a.B.f:13 -a.B$$Lambda$9/0x7f.run a.B.lambda$f$2:14", calls=6)
+    comparison = Comparison(before.profile(), after.profile())
+    for view in ("methods", "sites"):
+        assert [(row["change"], row["delta_calls"]) for row in comparison.rows(view)] == [
+            ("grew", 1)
+        ]
+    assert comparison.rows("sites")[0]["stack"][-1] == "a.B.f(B.java:13)"
+
+
+def test_a_figure_that_one_side_lacks_is_unknown():
+    comparison = Comparison(shop("count").profile(), shop().call("a.B.new", wall=MS).profile())
+    row = named(comparison.rows())["a.B.new()"]
+    assert (row["before_calls"], row["before_wall_ns"], row["delta_wall_ns"]) == (0, None, None)
+    assert "different `mode`" in comparison.warnings()[0]
+
+
+def test_a_table_shows_changes_only(cli):
+    shop(adds=150).save("new.wrench")
+    out = cli("diff", "app.wrench", "new.wrench").out
+    assert "2 grew, 3 same" in out
+    assert "+47.6%" in out
+    assert "Tax" not in out
+    assert "Nothing changed" in cli("diff", "app.wrench", "app.wrench").out
+    made = json.loads(
+        cli("diff", "app.wrench", "new.wrench", "-v", "allocations", "-f", "json").out
+    )
+    assert (made[0]["class"], made[0]["delta_bytes"]) == ("shop.Item", 1200)
+
+
+@pytest.mark.parametrize(
+    ("after", "arguments", "exit_code"),
+    [
+        ({"f": 110, "g": 900}, "calls=10%", 0),
+        ({"f": 111, "g": 900}, "calls=10%", 1),
+        ({"f": 111, "g": 1}, "calls=10%", 1),
+        ({"f": 111, "g": 900}, "calls=10% --match B.g", 0),
+        ({"f": 111, "g": 900}, "calls=10% --group-by class", 0),
+        ({"f": 101, "g": 900}, "calls=0", 1),
+        ({"f": 100, "g": 900, "new": 100}, "calls=10%", 0),
+        ({"f": 100, "g": 900, "new": 101}, "calls=10%", 1),
+        ({"f": 200, "g": 5000}, "calls=500% --max-increase calls=200% --limit 1", 1),
+    ],
+)
+def test_the_gate(cli, after, arguments, exit_code):
+    before = counts(f=100, g=900)
+    err = gate(cli, before, counts(**after), *arguments.split(), exit_code=exit_code).err
+    assert ("Failed" if exit_code else "Passed") in err
+
+
+@pytest.mark.parametrize("metric", ["calls", "allocations", "bytes", "cpu", "wall"])
+def test_a_failure_names_the_row_and_the_stack_that_grew(cli, metric):
+    err = gate(cli, shop(), shop(adds=150), f"{metric}=20%", exit_code=1).err
+    cause = "shop.Item" if metric in ("allocations", "bytes") else "shop.Cart.add()"
+    assert err.splitlines()[1].startswith(f"  {cause} grew")
+    assert "at java.util.ArrayList.forEach(ArrayList.java:1511)" in err
+    assert "Import.run" not in err
+    gate(cli, shop(), shop(), f"{metric}=0%", exit_code=0)
+
+
+def test_microseconds_of_jitter_do_not_fail_a_gate(cli):
+    quick, slower = (Builder().call(MAIN, wall=wall) for wall in (2000, 9000))
+    assert "Passed" in gate(cli, quick, slower, "wall=10%", exit_code=0).err
+
+
+def test_markdown_suits_a_pull_request(cli):
+    out = gate(cli, shop(), shop(adds=150), "calls=10%", "-f", "markdown", exit_code=1).out
+    page = MarkdownIt().enable("table").render(out)
+    assert "<strong>Failed: 2 rows exceed calls=10%.</strong>" in page
+    assert "<pre><code>at java.util.ArrayList.forEach" in page
+    assert page.count("<tr>") == 3
+
+
+@pytest.mark.parametrize(
+    ("after", "arguments", "message"),
+    [
+        (shop, "calls=10", "calls=10%"),
+        (shop, "call=10%", "Did you mean calls"),
+        (shop, "calls=10% --match Nothing", "no row to judge"),
+        (shop, "calls=10% --view tree", "diff has no tree view"),
+        (shop, "calls=10% -f pprof", "diff cannot write pprof"),
+        (lambda: shop("count"), "cpu=10%", "mode: count"),
+        (lambda: Builder("sample"), "calls=10%", "mode: sample"),
+        (Builder, "calls=10%", "new.wrench is empty"),
+    ],
+)
+def test_a_gate_that_could_not_fail_is_refused(cli, after, arguments, message):
+    assert message in gate(cli, shop(), after(), *arguments.split(), exit_code=2).err
