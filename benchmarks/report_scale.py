@@ -15,7 +15,7 @@ REPORTS = {
     "json": ("--view", "sites", "--format", "json"),
     "collapsed": ("--format", "collapsed"),
 }
-# Processor caches make a larger heap somewhat dearer for each row; a quadratic step would be tenfold.
+# A larger heap is somewhat dearer for each row; a quadratic step would be ten times dearer.
 ALLOWANCE = 1.6
 
 
