@@ -1,0 +1,77 @@
+package wrench.agent.entry;
+
+import wrench.agent.monitors.Monitor;
+import wrench.agent.options.Options;
+import wrench.agent.runtime.ThreadMeters;
+
+/** What a session does by the clock: its delay, its duration, and the refreshing of its profile. */
+final class Schedule implements Monitor {
+  private static final long MILLI = 1_000_000;
+  private static final long FIRST_REFRESH_NANOS = 300 * MILLI;
+  private static final long HARVEST_NANOS = 6000 * MILLI;
+  private static final long DISK_WATCH_NANOS = 250 * MILLI;
+
+  /** A refresh this cheap never delays the next; a dearer one is kept to a fiftieth of the time. */
+  private static final long CHEAP_NANOS = 40 * MILLI;
+
+  private final Session session;
+  private final Options options;
+  private final long createdAt = System.nanoTime();
+  private long refreshAt;
+  private long harvestAt = createdAt + HARVEST_NANOS;
+  private long openedAt = createdAt;
+  private volatile boolean refreshWanted;
+
+  Schedule(Session session, Options options) {
+    this.session = session;
+    this.options = options;
+    refreshAt = createdAt + Math.min(FIRST_REFRESH_NANOS, options.intervalMillis * MILLI);
+  }
+
+  void refreshSoon() {
+    refreshWanted = true;
+  }
+
+  @Override
+  public long poll(long now) {
+    Window window = session.window();
+    long untilEdge = Long.MAX_VALUE;
+    if (!window.kept) {
+      untilEdge = createdAt + options.delayMillis * MILLI - now;
+      if (untilEdge <= 0) {
+        session.clear();
+        openedAt = session.window().recording.startedAt;
+        return 0;
+      }
+    } else if (options.durationMillis > 0) {
+      untilEdge = openedAt + options.durationMillis * MILLI - now;
+      if (untilEdge <= 0) {
+        session.stop(null);
+        return 0;
+      }
+    }
+    window.watchDisk();
+    // Such work must not make the window start or end late.
+    boolean edgeIsNear = untilEdge < 150 * MILLI;
+    if (!edgeIsNear && window.hasFlight() && now - harvestAt >= 0) {
+      long before = spent();
+      window.harvest();
+      harvestAt = System.nanoTime() + Math.max(HARVEST_NANOS, 50 * (spent() - before));
+    }
+    if (refreshWanted || (!edgeIsNear && now - refreshAt >= 0)) {
+      refreshWanted = false;
+      long before = spent();
+      session.refresh();
+      long pause = 50 * (spent() - before - CHEAP_NANOS);
+      refreshAt = System.nanoTime() + Math.max(options.intervalMillis * MILLI, pause);
+    }
+    long after = System.nanoTime();
+    long untilRefresh = edgeIsNear ? Long.MAX_VALUE : refreshAt - after;
+    return Math.min(Math.min(untilEdge - (after - now), untilRefresh), DISK_WATCH_NANOS);
+  }
+
+  private static long spent() {
+    long cpu = ThreadMeters.ownCpuNanos();
+    return cpu < 0 ? System.nanoTime() : cpu;
+  }
+}

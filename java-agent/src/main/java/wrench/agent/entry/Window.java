@@ -1,0 +1,90 @@
+package wrench.agent.entry;
+
+import java.lang.instrument.Instrumentation;
+import java.util.List;
+import wrench.agent.monitors.FlightFeed;
+import wrench.agent.monitors.Housekeeping;
+import wrench.agent.monitors.Monitor;
+import wrench.agent.monitors.Surroundings;
+import wrench.agent.options.Options;
+import wrench.agent.runtime.Recording;
+import wrench.agent.runtime.ThreadMeters;
+
+/** A recording with the monitors that feed it. */
+final class Window {
+  final Recording recording;
+  final List<Monitor> monitors;
+  final String id = Long.toHexString(System.nanoTime() * 31 + System.currentTimeMillis());
+
+  /** False while the delay lasts: calls are counted only so that the probes are ready and quick. */
+  final boolean kept;
+
+  private final FlightFeed flight;
+  private final Poller poller;
+  private boolean stopped;
+
+  Window(
+      Options options,
+      Instrumentation instrumentation,
+      Recording recording,
+      boolean kept,
+      Runnable refreshProfile) {
+    this.recording = recording;
+    this.kept = kept;
+    flight = kept && ThreadMeters.hasModule("jdk.jfr") ? new FlightFeed(recording) : null;
+    monitors =
+        kept
+            ? Watchers.monitors(
+                new Surroundings(options, instrumentation, recording, flight, refreshProfile))
+            : List.of(new Housekeeping(recording, false));
+    poller = new Poller("monitor", monitors, recording.notes);
+  }
+
+  void start() {
+    poller.launch();
+    recording.start();
+  }
+
+  /** Brings in the flight recorder's events. The caller holds no lock. */
+  void harvest() {
+    if (flight != null) {
+      flight.harvest();
+    }
+  }
+
+  void watchDisk() {
+    if (flight != null) {
+      flight.watchDisk();
+    }
+  }
+
+  boolean hasFlight() {
+    return flight != null && flight.isRunning();
+  }
+
+  /** Ends the window, once. The caller holds no lock. */
+  void stop() {
+    synchronized (this) {
+      if (!stopped) {
+        stopped = true;
+        recording.stop();
+        poller.halt(true);
+        for (Monitor monitor : monitors) {
+          try {
+            monitor.stop();
+          } catch (RuntimeException fault) {
+            recording.notes.error("stopping " + monitor.getClass().getSimpleName(), fault);
+          }
+        }
+      }
+    }
+    if (flight != null) {
+      try {
+        flight.end();
+        flight.deliver();
+      } catch (RuntimeException | InternalError fault) {
+        recording.notes.error("reading the flight recorder", fault);
+      }
+    }
+  }
+}

@@ -1,0 +1,8 @@
+package wrench.agent.jdk;
+
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+
+/** Becomes HotSpot's own annotation when the jar is built: the method stays a call. */
+@Retention(RetentionPolicy.RUNTIME)
+public @interface DontInline {}

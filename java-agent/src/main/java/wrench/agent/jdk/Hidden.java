@@ -1,0 +1,8 @@
+package wrench.agent.jdk;
+
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+
+/** Becomes HotSpot's own annotation when the jar is built: stack traces omit the method. */
+@Retention(RetentionPolicy.RUNTIME)
+public @interface Hidden {}

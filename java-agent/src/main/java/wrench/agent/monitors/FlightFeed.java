@@ -1,0 +1,213 @@
+package wrench.agent.monitors;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import jdk.jfr.RecordingState;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+import wrench.agent.runtime.AgentThread;
+import wrench.agent.runtime.Recording;
+
+/**
+ * The flight recorder's events, for any monitor that listens. Starting the recorder takes a few
+ * tenths of a second, so it waits until a monitor asks. Events arrive in batches, some seconds
+ * late.
+ *
+ * <p>The recorder's own shutdown hook destroys it, so every call into it holds the lock that the
+ * JVM's shutdown takes first. No caller may hold a lock that the agent's exit needs.
+ */
+public final class FlightFeed {
+  /** A monitor's interest in events. It is called on one thread at a time. */
+  public interface Listener {
+    /** Enables its events. A long run has several recordings, numbered from 0. */
+    void configure(jdk.jfr.Recording recording, int number);
+
+    /** Gets every enabled event, its own or not, in no particular order. */
+    void accept(RecordedEvent event);
+
+    default void endOfBatch() {}
+  }
+
+  /** The recorder aborts the JVM if it cannot write, so it never gets near a full disk. */
+  private static final long LEAST_FREE_BYTES = 100L << 20;
+
+  private final Recording recording;
+  private final Object shutdownLock;
+  private final Instant origin = Instant.now();
+  private final long originNanos = System.nanoTime();
+  private final File temporary = new File(System.getProperty("java.io.tmpdir"));
+  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private final Queue<Batch> unread = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean asked = new AtomicBoolean();
+  private volatile Batch open;
+  private volatile boolean ended;
+  private volatile int batches;
+
+  private static final class Batch {
+    jdk.jfr.Recording recorder;
+    Path file;
+    long from;
+    long until = Long.MAX_VALUE;
+  }
+
+  public FlightFeed(Recording recording) {
+    this.recording = recording;
+    this.shutdownLock = Class.forName(Object.class.getModule(), "java.lang.Shutdown");
+  }
+
+  /** Before the recorder starts. */
+  public void subscribe(Listener listener) {
+    listeners.add(listener);
+  }
+
+  public void startSoon() {
+    if (!asked.getAndSet(true)) {
+      new AgentThread("flight-start") {
+        @Override
+        protected void work() {
+          nextBatch(true);
+        }
+
+        @Override
+        protected void failed(Throwable fault) {
+          recording.notes.error("starting the flight recorder", fault);
+        }
+      }.launch();
+    }
+  }
+
+  /** Returns when the recorder runs, or has failed to. */
+  public void startNow() {
+    if (!asked.getAndSet(true)) {
+      nextBatch(true);
+    }
+  }
+
+  public boolean isRunning() {
+    Batch batch = open;
+    return batch != null && batch.recorder.getState() == RecordingState.RUNNING;
+  }
+
+  public boolean hasRun() {
+    return batches > 0;
+  }
+
+  /** The nanoseconds from the start of the recording to the instant. */
+  public long sinceStart(Instant instant) {
+    return Duration.between(origin, instant).toNanos() + originNanos - recording.startedAt;
+  }
+
+  /** Hands the listeners what has happened so far. */
+  public void harvest() {
+    if (open != null) {
+      nextBatch(false);
+    }
+    deliver();
+  }
+
+  public void watchDisk() {
+    if (open != null && !hasRoom()) {
+      nextBatch(false);
+    }
+  }
+
+  /** Stops the recorder. {@link #deliver} must follow. */
+  public void end() {
+    ended = true;
+    if (asked.get()) {
+      nextBatch(false);
+    }
+  }
+
+  public synchronized void deliver() {
+    for (Batch batch = unread.poll(); batch != null; batch = unread.poll()) {
+      long until = Math.min(batch.until, recording.elapsedNanos());
+      try (RecordingFile events = new RecordingFile(batch.file)) {
+        while (events.hasMoreEvents()) {
+          RecordedEvent event = events.readEvent();
+          long at = sinceStart(event.getEndTime());
+          for (int i = 0; at >= batch.from && at < until && i < listeners.size(); i++) {
+            listeners.get(i).accept(event);
+          }
+        }
+      } catch (IOException unreadable) {
+        recording.notes.note("jfr-lost", "Some samples were lost: " + unreadable.getMessage());
+      } finally {
+        discard(batch.file);
+        for (Listener listener : listeners) {
+          listener.endOfBatch();
+        }
+      }
+    }
+  }
+
+  /** Starts a recording before it stops the last, so that no event falls between them. */
+  private void nextBatch(boolean first) {
+    synchronized (shutdownLock) {
+      Batch last = open;
+      Batch next = ended || (last == null && !first) ? null : startBatch();
+      open = next;
+      if (last != null) {
+        last.until = next == null ? last.until : next.from;
+        if (last.recorder.getState() == RecordingState.RUNNING) {
+          last.recorder.stop();
+        }
+        last.recorder.close();
+        unread.add(last);
+      }
+    }
+  }
+
+  private Batch startBatch() {
+    Batch batch = new Batch();
+    try {
+      if (!hasRoom()) {
+        throw new IOException("less than 100 MB are free in " + temporary);
+      }
+      batch.recorder = new jdk.jfr.Recording();
+      batch.file = PrivateFiles.create(temporary.toPath(), ".jfr");
+      batch.recorder.setName("wrench");
+      batch.recorder.setDestination(batch.file);
+      batch.recorder.setDumpOnExit(true);
+      for (Listener listener : listeners) {
+        listener.configure(batch.recorder, batches);
+      }
+      batch.recorder.start();
+      batch.from = batches++ == 0 ? 0 : System.nanoTime() - recording.startedAt;
+      return batch;
+    } catch (IOException | RuntimeException | InternalError unavailable) {
+      if (batch.file != null) {
+        batch.recorder.close();
+        discard(batch.file);
+      }
+      recording.notes.note(
+          "no-jfr",
+          "The flight recorder could not run ("
+              + unavailable.getMessage()
+              + "), so estimated times come from samples at safepoints, which can blame a"
+              + " neighbour of the true method.");
+      return null;
+    }
+  }
+
+  private boolean hasRoom() {
+    return temporary.getUsableSpace() >= LEAST_FREE_BYTES;
+  }
+
+  private static void discard(Path file) {
+    try {
+      Files.deleteIfExists(file);
+    } catch (IOException stuck) {
+      // It is in the folder for temporary files.
+    }
+  }
+}

@@ -1,0 +1,225 @@
+package wrench.agent.monitors;
+
+import java.lang.management.ThreadInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import wrench.agent.options.Mode;
+import wrench.agent.runtime.AgentThread;
+import wrench.agent.runtime.Fields;
+import wrench.agent.runtime.Recording;
+import wrench.agent.runtime.Stack;
+import wrench.agent.runtime.ThreadLog;
+import wrench.agent.runtime.ThreadMeters;
+import wrench.agent.runtime.ThreadSnapshot;
+import wrench.agent.runtime.ThreadState;
+
+/**
+ * Samples the threads that the flight recorder does not: those that wait or are in native code,
+ * whose stacks have no safepoint bias, and running ones for as long as the recorder is not up.
+ */
+public final class WallSampler implements Monitor {
+  private static final long PERIOD_NANOS = 10_000_000;
+  private static final long START_FLIGHT_AFTER_NANOS = 250_000_000;
+  private static final int MOST_VIRTUAL_THREADS = 32;
+
+  private final Recording recording;
+  private final FlightFeed flight;
+  private final boolean everyThread;
+  private final List<Look> unsaved = new ArrayList<>();
+  private Map<Long, Look> previous = new HashMap<>();
+  private long previousAt = System.nanoTime();
+  private long round;
+  private double usualCost;
+
+  /** One thread in one round. */
+  private static final class Look {
+    Thread thread;
+    long cpuReading = -1;
+    long cpuSpent;
+    long wall;
+    boolean onCpu;
+    boolean sampled;
+    Stack stack;
+  }
+
+  public WallSampler(Surroundings around) {
+    recording = around.recording;
+    flight = around.flight;
+    everyThread = around.options.mode == Mode.SAMPLE;
+  }
+
+  @Override
+  public long poll(long now) {
+    long cpuBefore = ThreadMeters.ownCpuNanos();
+    if (flight != null
+        && recording.policy.hotMethods() > 0
+        && recording.elapsedNanos() > START_FLIGHT_AFTER_NANOS) {
+      flight.startSoon();
+    }
+    List<Look> looks = look(now - previousAt, flight == null || !flight.isRunning());
+    previousAt = now;
+    unsaved.addAll(looks);
+    if (recording.lock.tryLock()) {
+      try {
+        save();
+      } finally {
+        recording.lock.unlock();
+      }
+    }
+    long cost = cpuBefore < 0 ? System.nanoTime() - now : ThreadMeters.ownCpuNanos() - cpuBefore;
+    // The first rounds load classes; one dear round must not leave a hole in the samples.
+    usualCost += (Math.min(cost, 2 * usualCost + 100_000) - usualCost) / 8;
+    return Math.max(PERIOD_NANOS, (long) (50 * usualCost));
+  }
+
+  @Override
+  public void stop() {
+    recording.lock.lock();
+    try {
+      save();
+    } finally {
+      recording.lock.unlock();
+    }
+    previous.clear();
+  }
+
+  @Override
+  public void write(Tables tables) {
+    boolean unbiased = flight != null && flight.hasRun();
+    tables.describe(
+        "sampling",
+        Map.of(
+            "source",
+            unbiased ? "jfr" : "safepoints",
+            "period_ns",
+            PERIOD_NANOS,
+            "exact_frames",
+            unbiased && JvmFlags.has("-XX:+DebugNonSafepoints")));
+    if (flight == null && (everyThread || recording.policy.hotMethods() > 0)) {
+      recording.notes.note(
+          "no-jfr",
+          "This runtime has no flight recorder (module jdk.jfr), so estimated times come from"
+              + " samples at safepoints, which can blame a neighbour of the true method.");
+    }
+  }
+
+  private List<Look> look(long elapsed, boolean runningToo) {
+    List<Look> looks = new ArrayList<>();
+    List<Look> toWalk = new ArrayList<>();
+    List<Thread> virtual = new ArrayList<>();
+    Map<Long, Look> current = new HashMap<>();
+    for (Thread thread : threads()) {
+      if (ThreadMeters.isVirtual(thread)) {
+        virtual.add(thread);
+        continue;
+      }
+      long id = Fields.idOf(thread);
+      Look before = previous.get(id);
+      Look look = start(thread, elapsed);
+      look.cpuReading = ThreadMeters.cpuNanos(id);
+      boolean metered = before != null && before.cpuReading >= 0 && look.cpuReading >= 0;
+      look.cpuSpent = metered ? look.cpuReading - before.cpuReading : elapsed;
+      if (metered && look.cpuSpent == 0 && before.sampled && !before.onCpu) {
+        // It has not run, so it is where it was.
+        look.sampled = true;
+        look.onCpu = false;
+        look.stack = before.stack;
+      } else if (runningToo || !look.onCpu || isInNative(id)) {
+        toWalk.add(look);
+      }
+      current.put(id, look);
+      looks.add(look);
+    }
+    walk(toWalk, runningToo);
+    previous = current;
+    int stride = 1 + virtual.size() / MOST_VIRTUAL_THREADS;
+    for (int i = (int) (round++ % stride); i < virtual.size(); i += stride) {
+      Look look = start(virtual.get(i), elapsed * stride);
+      if (runningToo || !look.onCpu) {
+        look.stack = recording.stacks.ofIncluded(look.thread.getStackTrace());
+        looks.add(look);
+      }
+    }
+    return looks;
+  }
+
+  private static Look start(Thread thread, long wall) {
+    Look look = new Look();
+    look.thread = thread;
+    look.wall = wall;
+    look.onCpu = thread.getState() == Thread.State.RUNNABLE;
+    return look;
+  }
+
+  private List<Thread> threads() {
+    List<Thread> threads = new ArrayList<>();
+    if (everyThread) {
+      for (Thread thread : PlatformThreads.all()) {
+        if (!AgentThread.isOwn(thread)) {
+          threads.add(thread);
+        }
+      }
+    } else {
+      for (ThreadState state : recording.threads.list()) {
+        threads.add(state.thread);
+      }
+    }
+    return threads;
+  }
+
+  private static boolean isInNative(long id) {
+    ThreadInfo info = ThreadMeters.HAS_MANAGEMENT ? ThreadMeters.bean().getThreadInfo(id) : null;
+    return info != null && info.isInNative();
+  }
+
+  /** All in one safepoint. */
+  private void walk(List<Look> looks, boolean runningToo) {
+    long[] ids = new long[looks.size()];
+    for (int i = 0; i < ids.length; i++) {
+      ids[i] = Fields.idOf(looks.get(i).thread);
+    }
+    ThreadInfo[] infos =
+        ThreadMeters.HAS_MANAGEMENT && ids.length > 0
+            ? ThreadMeters.bean().getThreadInfo(ids, 2 * recording.stacks.depthLimit + 64)
+            : null;
+    for (int i = 0; i < ids.length; i++) {
+      Look look = looks.get(i);
+      if (infos != null && infos[i] == null) {
+        continue;
+      }
+      StackTraceElement[] frames =
+          infos == null ? look.thread.getStackTrace() : infos[i].getStackTrace();
+      boolean inNative = frames.length > 0 && frames[0].isNativeMethod();
+      if (infos != null) {
+        look.onCpu = infos[i].getThreadState() == Thread.State.RUNNABLE;
+      }
+      if (runningToo || !look.onCpu || inNative) {
+        look.sampled = true;
+        look.stack = recording.stacks.ofIncluded(frames);
+        // Native code that used no CPU is waiting, as in a read.
+        look.onCpu &= !inNative || look.cpuSpent > look.wall / 10;
+      }
+    }
+  }
+
+  private void save() {
+    for (Look look : unsaved) {
+      long id = Fields.idOf(look.thread);
+      boolean virtual = ThreadMeters.isVirtual(look.thread);
+      if (look.stack == null && (virtual || look.cpuSpent == 0)) {
+        continue;
+      }
+      ThreadLog log = recording.logFor(id, ThreadSnapshot.nameOf(look.thread), virtual);
+      if (look.cpuReading >= 0) {
+        log.cpuNanos = Math.max(log.cpuNanos, 0) + look.cpuSpent;
+      }
+      if (look.stack != null) {
+        long cpu = look.onCpu ? Math.min(look.cpuSpent, look.wall) : 0;
+        recording.addSample(log, null, look.stack, look.wall, cpu);
+      }
+    }
+    unsaved.clear();
+  }
+}

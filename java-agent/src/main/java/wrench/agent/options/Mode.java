@@ -1,0 +1,18 @@
+package wrench.agent.options;
+
+/** How much is recorded of each call. */
+public enum Mode {
+  ADAPTIVE,
+  EXACT,
+  COUNT,
+  SAMPLE,
+  OFF;
+
+  public boolean countsCalls() {
+    return this == ADAPTIVE || this == EXACT || this == COUNT;
+  }
+
+  public boolean takesSamples() {
+    return this == ADAPTIVE || this == SAMPLE;
+  }
+}

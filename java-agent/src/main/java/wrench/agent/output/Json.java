@@ -1,0 +1,85 @@
+package wrench.agent.output;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Map;
+
+/** Writes JSON as plain ASCII, so that no name, however odd, can be mis-encoded. */
+public class Json {
+  private final OutputStream out;
+  private final byte[] buffer = new byte[16 * 1024];
+  private int used;
+
+  public Json(OutputStream out) {
+    this.out = out;
+  }
+
+  /** Writes a null, boolean, number, string, array, iterable or map. */
+  public void value(Object value) {
+    if (value instanceof String) {
+      string((String) value);
+    } else if (value instanceof Map) {
+      char separator = '{';
+      for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+        put(separator);
+        string(entry.getKey().toString());
+        put(':');
+        value(entry.getValue());
+        separator = ',';
+      }
+      raw(separator == '{' ? "{}" : "}");
+    } else if (value instanceof Object[]) {
+      value(Arrays.asList((Object[]) value));
+    } else if (value instanceof Iterable) {
+      char separator = '[';
+      for (Object item : (Iterable<?>) value) {
+        put(separator);
+        value(item);
+        separator = ',';
+      }
+      raw(separator == '[' ? "[]" : "]");
+    } else if (value == null || value instanceof Number || value instanceof Boolean) {
+      raw(String.valueOf(value));
+    } else {
+      throw new IllegalArgumentException("JSON has no form for " + value.getClass());
+    }
+  }
+
+  /** Writes ASCII as it is. */
+  public void raw(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      put(text.charAt(i));
+    }
+  }
+
+  public void flush() {
+    try {
+      out.write(buffer, 0, used);
+      used = 0;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private void string(String text) {
+    put('"');
+    for (int i = 0; i < text.length(); i++) {
+      char letter = text.charAt(i);
+      if (letter < ' ' || letter > '~' || letter == '"' || letter == '\\') {
+        raw("\\u" + Integer.toHexString(0x10000 | letter).substring(1));
+      } else {
+        put(letter);
+      }
+    }
+    put('"');
+  }
+
+  private void put(char ascii) {
+    if (used == buffer.length) {
+      flush();
+    }
+    buffer[used++] = (byte) ascii;
+  }
+}

@@ -1,0 +1,55 @@
+package wrench.agent.runtime;
+
+/** One of wrench's own threads: a daemon, outside the application's groups, never counted. */
+public abstract class AgentThread extends Thread {
+  private static final Counter ALLOCATED_BY_ENDED = new Counter();
+
+  /** Set only while this thread times the probes themselves. */
+  ThreadState calibrating;
+
+  protected AgentThread(String job) {
+    super(rootGroup(), null, "wrench-" + job, 0, false);
+  }
+
+  /** Whether the thread works for wrench, as those of the flight recorder do. */
+  public static boolean isOwn(Thread thread) {
+    return thread instanceof AgentThread || isOwnName(thread.getName());
+  }
+
+  public static boolean isOwnName(String name) {
+    return name.startsWith("wrench-") || name.startsWith("JFR ") || name.startsWith("JPype");
+  }
+
+  public static long allocatedByEnded() {
+    return ALLOCATED_BY_ENDED.get();
+  }
+
+  public final void launch() {
+    setDaemon(true);
+    setContextClassLoader(null);
+    start();
+  }
+
+  @Override
+  public final void run() {
+    try {
+      work();
+      ALLOCATED_BY_ENDED.add(Math.max(ThreadMeters.allocatedBytes(Fields.idOf(this)), 0));
+    } catch (Throwable fault) {
+      // The default handler would print into the application's output.
+      failed(fault);
+    }
+  }
+
+  protected abstract void work();
+
+  protected abstract void failed(Throwable fault);
+
+  public static ThreadGroup rootGroup() {
+    ThreadGroup group = Thread.currentThread().getThreadGroup();
+    while (group.getParent() != null) {
+      group = group.getParent();
+    }
+    return group;
+  }
+}

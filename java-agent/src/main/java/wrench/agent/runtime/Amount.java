@@ -1,0 +1,31 @@
+package wrench.agent.runtime;
+
+/** What one thread did with a class, at a stack, or both: instances made, or samples taken. */
+public final class Amount extends Keyed {
+  static final int BYTES = 80;
+
+  public final ClassInfo type;
+  public final Stack stack;
+  public long count;
+
+  /** Calls that walks stand for, sampled bytes, or sampled wall time. */
+  public long weight;
+
+  public long cpuNanos;
+
+  Amount(ClassInfo type, Stack stack) {
+    super(key(type, stack));
+    this.type = type;
+    this.stack = stack;
+  }
+
+  static long key(ClassInfo type, Stack stack) {
+    return pair(type == null ? 0 : type.id, stack == null ? 0 : stack.id);
+  }
+
+  void add(Amount other) {
+    count += other.count;
+    weight += other.weight;
+    cpuNanos += other.cpuNanos;
+  }
+}

@@ -1,0 +1,52 @@
+package wrench.agent.runtime;
+
+/**
+ * The memory that the agent may hold. Stacks give way first, then the split by thread, so the last
+ * of it is kept for the counts themselves.
+ */
+public final class Budget {
+  public static final int STACKS = 60;
+  public static final int THREADS = 80;
+  public static final int METHODS = 100;
+
+  /** For figures that only move, and so free as much as they take. */
+  static final int ALWAYS = 1000;
+
+  public final long limit;
+
+  private final Counter own = new Counter();
+  private final Budget shared;
+
+  public Budget(long limit) {
+    this.limit = limit;
+    this.shared = null;
+  }
+
+  /** One recording's part of a budget that outlives it. */
+  Budget(Budget shared) {
+    this.limit = shared.limit;
+    this.shared = shared;
+  }
+
+  public long used() {
+    return own.get() + (shared == null ? 0 : shared.used());
+  }
+
+  /** Takes the bytes if that leaves no more than the given percentage of the budget in use. */
+  public boolean reserve(long bytes, int percent) {
+    if (!allows(bytes, percent)) {
+      return false;
+    }
+    own.add(bytes);
+    return true;
+  }
+
+  public boolean allows(long bytes, int percent) {
+    return used() + bytes <= limit / 100 * percent;
+  }
+
+  /** Takes the bytes whatever is left; a negative number gives them back. */
+  public void charge(long bytes) {
+    own.add(bytes);
+  }
+}

@@ -1,0 +1,48 @@
+package wrench.agent.runtime;
+
+/** A method that the config selected. It holds names only, so its class can still be unloaded. */
+public final class MethodInfo {
+  public final int id;
+  public final String className;
+  public final String loader;
+  public final String name;
+  public final String descriptor;
+  public final boolean constructor;
+
+  /** {@code instrumented}, {@code skipped} or {@code sampled}. */
+  public volatile String status = "skipped";
+
+  public volatile String reason;
+  public String file;
+  public int firstLine;
+  public int lastLine;
+
+  /** A constructor that calls {@code this(...)}, which counts the instance. */
+  public boolean delegates;
+
+  /** A constructor whose {@code super(...)} or {@code this(...)} can throw past every probe. */
+  public boolean mayAbort;
+
+  /** The constructor's own class, once an instance has shown its size. */
+  volatile ClassInfo ownClass;
+
+  volatile int slot;
+
+  /** What threads counted here when there was no memory for a tally of their own. */
+  final Counter spilledCalls = new Counter();
+
+  final Counter spilledThrown = new Counter();
+
+  MethodInfo(int id, String className, String loader, String name, String descriptor) {
+    this.id = id;
+    this.className = className;
+    this.loader = loader;
+    this.name = name;
+    this.descriptor = descriptor;
+    this.constructor = name.equals("<init>");
+  }
+
+  public boolean isSkipped() {
+    return status.equals("skipped");
+  }
+}

@@ -1,0 +1,287 @@
+package wrench.agent.runtime;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import wrench.agent.boot.WrenchProbe0;
+
+/** Everything that the probes and samples gather in one window of time. */
+public final class Recording {
+  public final Methods methods;
+  public final Classes classes;
+  public final Notes notes;
+  public final Budget budget;
+  public final Stacks stacks;
+  public final TimingPolicy policy;
+  public final LiveThreads threads;
+
+  /** Orders the agent's own threads as they fold logs, add samples and write. No probe takes it. */
+  public final ReentrantLock lock = new ReentrantLock();
+
+  /** Readings of the nano clock and of the calendar at the start. */
+  public long startedAt;
+
+  public long startedMillis;
+
+  final long backtraceChunkBytes;
+  final Counter ownAllocatedBytes = new Counter();
+  volatile boolean stopped;
+
+  private final EndedThreads ended = new EndedThreads(this);
+  private final SharedTable<MethodTiming> timings;
+  private volatile boolean heapWasFull;
+  private volatile Throwable probeFault;
+  private long stoppedAt;
+  private List<ThreadSnapshot> liveAtStop;
+
+  public Recording(
+      Methods methods, Classes classes, Notes notes, TimingPolicy.Timed timed, int stackDepth) {
+    this.methods = methods;
+    this.classes = classes;
+    this.notes = notes;
+    budget = new Budget(methods.budget);
+    stacks = new Stacks(methods, budget, stackDepth);
+    policy = new TimingPolicy(timed);
+    threads = new LiveThreads(this);
+    timings = new SharedTable<>(budget.limit / 8192, budget);
+    backtraceChunkBytes = Backtrace.chunkBytes(classes);
+    markStart();
+  }
+
+  public void start() {
+    for (MethodInfo method : methods.all()) {
+      method.spilledCalls.add(-method.spilledCalls.get());
+      method.spilledThrown.add(-method.spilledThrown.get());
+    }
+    for (ClassInfo type : classes.all()) {
+      type.spilled.add(-type.spilled.get());
+    }
+    methods.wholeBudget = budget;
+    markStart();
+    Sink.activate(this);
+  }
+
+  /** Ends the window. Calls that are running keep their time so far. */
+  public void stop() {
+    lock.lock();
+    try {
+      retireEndedThreads();
+      findAbortedConstructors();
+    } finally {
+      Sink.activate(null);
+      stopped = true;
+      for (int i = 0; i < WrenchProbe0.ROWS.length; i++) {
+        WrenchProbe0.ROWS[i] = WrenchProbe0.NO_ROW;
+      }
+      stoppedAt = System.nanoTime();
+      try {
+        liveAtStop = captureLive(stoppedAt);
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  public boolean isStopped() {
+    return stopped;
+  }
+
+  public long elapsedNanos() {
+    return (stopped ? stoppedAt : System.nanoTime()) - startedAt;
+  }
+
+  /** Every thread's figures. The caller holds the lock for as long as it reads them. */
+  public List<ThreadSnapshot> snapshot() {
+    List<ThreadSnapshot> all = new ArrayList<>();
+    if (liveAtStop == null) {
+      retireEndedThreads();
+      findAbortedConstructors();
+    }
+    all.addAll(liveAtStop == null ? captureLive(System.nanoTime()) : liveAtStop);
+    for (ThreadLog log : ended.list()) {
+      all.add(new ThreadSnapshot(log));
+    }
+    ThreadLog spilled = spilled();
+    if (spilled != null) {
+      all.add(new ThreadSnapshot(spilled));
+    }
+    if (heapWasFull) {
+      notes.error("a probe", new OutOfMemoryError());
+    }
+    if (probeFault != null) {
+      notes.error("a probe", probeFault);
+    }
+    return all;
+  }
+
+  public List<MethodTiming> timings() {
+    return timings.entries();
+  }
+
+  /** The log for a sampled thread. The caller holds the lock. */
+  public ThreadLog logFor(long threadId, String name, boolean virtual) {
+    ThreadState live = threads.find(threadId);
+    boolean logged = live != null && live.admitted && live.log.name != null;
+    return logged ? live.log : ended.logFor(threadId, name, virtual);
+  }
+
+  /** Adds a sample of time, or of allocation if it has a type. The caller holds the lock. */
+  public void addSample(ThreadLog log, ClassInfo type, Stack stack, long weight, long cpuNanos) {
+    Amount amount =
+        log.amount(type == null ? log.samples : log.allocationSamples, type, stack, Budget.METHODS);
+    if (amount != null) {
+      amount.count++;
+      amount.weight += weight;
+      amount.cpuNanos += cpuNanos;
+    }
+  }
+
+  /** Closes the logs of threads that have ended, and lets go of them. The caller holds the lock. */
+  public void retireEndedThreads() {
+    if (stopped) {
+      return;
+    }
+    for (ThreadState state : threads.removeEnded()) {
+      if (state.admitted && state.log.name != null) {
+        retire(state);
+      }
+    }
+  }
+
+  /** Lets a hot method that has gone quiet be timed again, in case it is slow now. */
+  public void renewQuietMethods() {
+    long now = System.nanoTime();
+    for (ThreadState state : threads.list()) {
+      long[] row = state.row;
+      if (row.length == WrenchProbe0.NO_ROW.length) {
+        continue;
+      }
+      for (Tally tally : state.log.tallies.list()) {
+        long calls = CounterRow.calls(row, tally);
+        if (calls - tally.callsAtLastVisit < 50 && policy.isOverdue(tally.timing, now)) {
+          CounterRow.endGap(row, tally);
+        }
+        tally.callsAtLastVisit = calls;
+      }
+    }
+  }
+
+  /** What the agent has allocated on the application's threads. */
+  public long ownAllocatedBytes() {
+    long bytes = ownAllocatedBytes.get();
+    for (ThreadState state : threads.list()) {
+      bytes += state.timer == null ? 0 : state.timer.allocatedBytes;
+    }
+    return bytes;
+  }
+
+  MethodInfo methodFor(int id) {
+    MethodInfo method = methods.get(id);
+    if (method == null && Thread.currentThread() instanceof AgentThread) {
+      ThreadState calibrating = ((AgentThread) Thread.currentThread()).calibrating;
+      return calibrating == null ? null : calibrating.recording.methods.get(id);
+    }
+    return method;
+  }
+
+  MethodTiming timing(MethodInfo method) {
+    MethodTiming timing = timings.get(method.id);
+    if (timing == null) {
+      timing = new MethodTiming(method);
+      policy.admit(timing);
+      budget.charge(MethodTiming.BYTES);
+      timing = timings.add(timing);
+    }
+    return timing;
+  }
+
+  /** Null if there is no room for it. */
+  Latency latency(MethodTiming timing) {
+    if (timing.latency == null && budget.reserve(Latency.BYTES, Budget.THREADS)) {
+      timing.setLatencyOnce(new Latency());
+    }
+    return timing.latency;
+  }
+
+  /** Only stores the fault: describing it would call code that may be instrumented. */
+  void probeFailed(Throwable fault) {
+    if (fault instanceof OutOfMemoryError) {
+      heapWasFull = true;
+    } else if (probeFault == null) {
+      probeFault = fault;
+    }
+  }
+
+  private void markStart() {
+    startedMillis = System.currentTimeMillis();
+    startedAt = System.nanoTime();
+  }
+
+  private void findAbortedConstructors() {
+    for (ThreadState state : threads.list()) {
+      ThreadSnapshot.findAbortedConstructors(state);
+    }
+  }
+
+  private List<ThreadSnapshot> captureLive(long now) {
+    List<ThreadSnapshot> live = new ArrayList<>();
+    for (ThreadState state : threads.list()) {
+      while (stopped && state.busy && System.nanoTime() - now < 50_000_000) {
+        Thread.yield();
+        Fields.UNSAFE.fullFence();
+      }
+      live.add(new ThreadSnapshot(state, now));
+    }
+    return live;
+  }
+
+  private void retire(ThreadState state) {
+    ThreadLog log = state.log;
+    log.name = ThreadSnapshot.nameOf(state.thread);
+    CounterRow.uninstall(state);
+    if (state.timer != null) {
+      state.timer.closeAll();
+      ownAllocatedBytes.add(state.timer.allocatedBytes);
+      log.charge(-state.timer.heldBytes());
+    }
+    log.charge(-ThreadState.BYTES - 8L * (state.row.length - WrenchProbe0.NO_ROW.length));
+    for (Tally tally : log.tallies.list()) {
+      long made = CounterRow.made(state.row, tally);
+      if (made > 0) {
+        log.amount(log.allocations, tally.method.ownClass, null, Budget.ALWAYS).count += made;
+      }
+      if (tally.method.mayAbort) {
+        tally.thrown += Math.max(CounterRow.unfinished(state.row, tally), 0);
+        tally.aborted = 0;
+      }
+      tally.calls = CounterRow.calls(state.row, tally);
+      tally.inRow = false;
+    }
+    ended.add(log);
+  }
+
+  /** The counts that found no room under their own thread, or null. */
+  private ThreadLog spilled() {
+    ThreadLog log = new ThreadLog(this, 0);
+    log.name = EndedThreads.OTHERS;
+    boolean any = false;
+    for (MethodInfo method : methods.all()) {
+      if (method.spilledCalls.get() > 0) {
+        Tally tally = new Tally(method, null);
+        tally.thrown = method.spilledThrown.get();
+        tally.calls = method.spilledCalls.get();
+        log.tallies.add(tally);
+        any = true;
+      }
+    }
+    for (ClassInfo type : classes.all()) {
+      if (type.spilled.get() != 0) {
+        Amount amount = new Amount(type, null);
+        amount.count = type.spilled.get();
+        log.allocations.add(amount);
+        any = true;
+      }
+    }
+    return any ? log : null;
+  }
+}

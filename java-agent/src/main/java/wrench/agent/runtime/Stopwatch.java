@@ -1,0 +1,92 @@
+package wrench.agent.runtime;
+
+/**
+ * One thread's wall and CPU clocks, stopped while it is inside a probe. Time passes in stretches
+ * between probes, and each stretch belongs to one call, so self times add up by construction.
+ */
+final class Stopwatch {
+  /** A stretch this short was on the CPU throughout, which saves reading the dear CPU clock. */
+  private static final long ALWAYS_ON_CPU_NANOS = 3_000;
+
+  private static final long CPU_READING_STALE_NANOS = 25_000;
+
+  /** A stretch as it counts for the application. */
+  static final class Stretch {
+    long wall;
+    long cpu;
+    long probe;
+
+    /** Whether untimed calls ran in it, so that it is not the timed call's alone. */
+    boolean shared;
+  }
+
+  final Stretch last = new Stretch();
+
+  // The sums of all stretches.
+  long wall;
+  long cpu;
+  long probe;
+
+  long resumedAt;
+
+  private final ThreadLog log;
+  private long untimedAtResume;
+  private long cpuReading;
+  private long cpuReadAt = System.nanoTime() - CPU_READING_STALE_NANOS;
+
+  Stopwatch(ThreadLog log) {
+    this.log = log;
+  }
+
+  /** Ends the stretch, into {@link #last}. */
+  void pause(long now, long untimedCalls) {
+    long reading = -1;
+    if (log.hasCpu && now - resumedAt >= ALWAYS_ON_CPU_NANOS) {
+      reading = readCpu();
+    }
+    measure(last, now, reading, untimedCalls);
+    if (reading >= 0) {
+      cpuReading = reading;
+      cpuReadAt = now;
+    }
+  }
+
+  /** Adds {@link #last} to the sums. */
+  void commit() {
+    wall += last.wall;
+    cpu += last.cpu;
+    probe += last.probe;
+    log.removedNanos += last.probe;
+  }
+
+  void resume(long pausedAt, long untimedCalls) {
+    untimedAtResume = untimedCalls;
+    long now = System.nanoTime();
+    if (log.hasCpu && now - cpuReadAt >= CPU_READING_STALE_NANOS) {
+      cpuReading = readCpu();
+      cpuReadAt = now = System.nanoTime();
+    }
+    log.removedNanos += now - pausedAt;
+    resumedAt = now;
+  }
+
+  /** Measures the stretch so far, and changes nothing else. A negative reading is none. */
+  void measure(Stretch into, long now, long reading, long untimedCalls) {
+    long elapsed = Math.max(now - resumedAt, 1);
+    long onCpu = reading < 0 ? elapsed : reading - cpuReading - (resumedAt - cpuReadAt);
+    onCpu = Math.max(Math.min(onCpu, elapsed), 1);
+    long untimed = Math.max(untimedCalls - untimedAtResume, 0);
+    long cost = ProbeCosts.betweenReadingsNanos + untimed * ProbeCosts.countedCallPicos / 1000;
+    // The calibration is no finer than this, and what ran took some time.
+    into.probe = Math.min(cost, onCpu - onCpu / 16 - 1);
+    into.wall = elapsed - into.probe;
+    into.cpu = onCpu - into.probe;
+    into.shared = untimed > 0;
+  }
+
+  private long readCpu() {
+    long reading = ThreadMeters.ownCpuNanos();
+    log.hasCpu &= reading >= 0;
+    return reading;
+  }
+}

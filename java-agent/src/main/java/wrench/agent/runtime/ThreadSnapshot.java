@@ -1,0 +1,171 @@
+package wrench.agent.runtime;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A thread's figures at one moment, with its inline counters and the time so far of its running
+ * calls. Taking it changes nothing that the thread uses.
+ */
+public final class ThreadSnapshot {
+  public final ThreadLog log;
+  public final List<SlowCall> running = new ArrayList<>();
+
+  private final long[] row;
+  private final Map<Tally, Tally> openTallies = new IdentityHashMap<>();
+  private final Map<Site, Site> openSites = new IdentityHashMap<>();
+
+  /** Of a log that no thread writes. */
+  ThreadSnapshot(ThreadLog log) {
+    this.log = log;
+    this.row = new long[0];
+  }
+
+  ThreadSnapshot(ThreadState state, long now) {
+    log = state.log;
+    log.name = nameOf(state.thread);
+    row = state.row;
+    if (state.timer != null && state.thread.isAlive()) {
+      captureOpenCalls(state, now);
+    }
+  }
+
+  public static String nameOf(Thread thread) {
+    String name = thread.getName();
+    return name.isEmpty() && ThreadMeters.isVirtual(thread)
+        ? "virtual-" + Fields.idOf(thread)
+        : name;
+  }
+
+  /**
+   * No handler may cover {@code super(...)}, so a constructor that it throws through shows only as
+   * a call that never finished and is not on the stack.
+   */
+  static void findAbortedConstructors(ThreadState state) {
+    StackTraceElement[] stack = null;
+    for (Tally tally : state.log.tallies.list()) {
+      long unfinished = tally.method.mayAbort ? CounterRow.unfinished(state.row, tally) : 0;
+      if (unfinished > tally.aborted) {
+        stack = stack == null ? state.thread.getStackTrace() : stack;
+        // A running thread is in and out of constructors; only what lasts has aborted.
+        for (int look = 0; look < 1000 && stack.length > 0 && unfinished > 0; look++) {
+          Fields.UNSAFE.fullFence();
+          unfinished = Math.min(unfinished, CounterRow.unfinished(state.row, tally));
+        }
+        for (StackTraceElement frame : stack) {
+          if (frame.getMethodName().equals("<init>")
+              && frame.getClassName().equals(tally.method.className)) {
+            unfinished--;
+          }
+        }
+        tally.aborted = Math.max(tally.aborted, unfinished);
+      }
+    }
+  }
+
+  public List<Tally> tallies() {
+    List<Tally> tallies = log.tallies.list();
+    for (int i = 0; i < tallies.size(); i++) {
+      Tally live = tallies.get(i);
+      Tally copy = new Tally(live.method, live.timing);
+      copy.add(live);
+      copy.calls = CounterRow.calls(row, live);
+      copy.thrown += live.aborted;
+      Tally open = openTallies.get(live);
+      if (open != null && open.wallNanos > copy.wallNanos) {
+        copy.wallNanos = open.wallNanos;
+        copy.cpuNanos = open.cpuNanos;
+        copy.probeNanos = open.probeNanos;
+      }
+      tallies.set(i, copy);
+    }
+    return tallies;
+  }
+
+  public List<Site> sites() {
+    List<Site> sites = log.sites.list();
+    for (int i = 0; i < sites.size() && !openSites.isEmpty(); i++) {
+      sites.set(i, openSites.getOrDefault(sites.get(i), sites.get(i)));
+    }
+    return sites;
+  }
+
+  /** Instances of each class. */
+  public Map<ClassInfo, Long> allocations() {
+    Map<ClassInfo, Long> counts = new IdentityHashMap<>();
+    for (Amount amount : log.allocations.list()) {
+      counts.put(amount.type, amount.count);
+    }
+    for (Tally tally : log.tallies.list()) {
+      long made = CounterRow.made(row, tally);
+      if (made > 0) {
+        counts.put(tally.method.ownClass, counts.getOrDefault(tally.method.ownClass, 0L) + made);
+      }
+    }
+    return counts;
+  }
+
+  private void captureOpenCalls(ThreadState state, long now) {
+    Stopwatch watch = state.timer.watch;
+    Call[] calls = state.timer.calls;
+    int depth = Math.min(state.timer.depth, calls.length);
+    while (depth > 0 && calls[depth - 1] != null && hasAborted(calls[depth - 1])) {
+      depth--;
+    }
+    if (depth == 0) {
+      return;
+    }
+    Stopwatch.Stretch stretch = new Stopwatch.Stretch();
+    long reading = log.hasCpu ? ThreadMeters.cpuNanos(state.id) : -1;
+    watch.measure(stretch, now, reading, state.untimedCalls());
+    long wallNow = watch.wall + stretch.wall;
+    long cpuNow = watch.cpu + stretch.cpu;
+    long probeNow = watch.probe + stretch.probe;
+    for (int i = 0; i < state.timer.depth && i < calls.length; i++) {
+      Call call = calls[i];
+      Site live = call == null ? null : call.site;
+      if (live == null || i >= depth) {
+        return;
+      }
+      Tally liveTally = call.tally;
+      Tally tally = new Tally(liveTally.method, null);
+      tally.add(liveTally);
+      Site site = openSites.get(live);
+      if (site == null) {
+        site = new Site(live.stack);
+        site.add(live);
+      }
+      long enteredAt = call.enteredAt;
+      long wall = wallNow - call.wallAtEntry;
+      long cpu = cpuNow - call.cpuAtEntry;
+      Fields.UNSAFE.fullFence();
+      // If it ended meanwhile, the copies above may hold its time already.
+      if (call.site != live || call.enteredAt != enteredAt || enteredAt > now) {
+        return;
+      }
+      if (call.outermostOfMethod) {
+        tally.wallNanos += wall;
+        tally.cpuNanos += cpu;
+        tally.probeNanos += probeNow - call.probeAtEntry;
+        openTallies.put(liveTally, tally);
+        running.add(
+            new SlowCall(log, live.stack, enteredAt, now, wall, log.hasCpu ? cpu : -1, false));
+      }
+      if (call.outermostOfSite) {
+        site.wallNanos += wall;
+        site.cpuNanos += cpu;
+      }
+      if (i == depth - 1) {
+        site.addSelf(stretch.wall, stretch.cpu, stretch.shared, call.weight);
+      }
+      openSites.put(live, site);
+    }
+  }
+
+  private boolean hasAborted(Call call) {
+    Tally tally = call.tally;
+    return tally != null && tally.aborted > 0 && CounterRow.unfinished(row, tally) <= tally.aborted;
+  }
+}

@@ -1,0 +1,107 @@
+package wrench.agent.runtime;
+
+/**
+ * Decides which calls are worth a clock and a stack walk.
+ *
+ * <p>Every call of a method is measured while the method's own running time pays for that, or while
+ * it borrows no more than a fair share of a pool that refills as the program runs. After that it is
+ * hot, and only calls at random gaps are. Costs are nominal, so a busy machine changes no outcome.
+ */
+public final class TimingPolicy {
+  /** Which calls are timed. */
+  public enum Timed {
+    ALL,
+    AFFORDABLE,
+    NONE
+  }
+
+  static final long NEVER = Long.MAX_VALUE / 2;
+
+  private static final long FREE_CALLS_NANOS = 30_000;
+  private static final long MOST_CREDIT_NANOS = 50_000_000;
+  private static final long POOL_NANOS = 320_000_000;
+  private static final int POOL_PERCENT_OF_TIME = 2;
+  private static final int FAIR_SHARES = 4;
+  private static final long DEBT_FORGIVEN_NANOS = 4_000_000_000L;
+
+  /** All hot methods together get about one walk in this time, once they have run a while. */
+  private static final long WALK_INTERVAL_NANOS = 1_000_000;
+
+  /** Walks shared among the hot methods each time that their calls grow by a factor of e. */
+  private static final int EARLY_WALKS = 2000;
+
+  final Timed timed;
+
+  private long pool = POOL_NANOS;
+  private long refilledAt = System.nanoTime();
+  private volatile int hotMethods;
+
+  TimingPolicy(Timed timed) {
+    this.timed = timed;
+  }
+
+  public int hotMethods() {
+    return hotMethods;
+  }
+
+  void admit(MethodTiming timing) {
+    timing.hot = timed == Timed.NONE;
+    timing.gap = timing.hot ? NEVER : 1;
+    timing.credit = FREE_CALLS_NANOS;
+  }
+
+  /** Charges a measured call, and finds the method hot if it cannot afford another. */
+  void chargeMeasured(MethodTiming timing, int stackDepth, long now) {
+    if (timed == Timed.ALL) {
+      return;
+    }
+    long cost = 2000 + 50L * stackDepth;
+    long idle = Math.min(Math.max(now - timing.lastTimedAt, 0), DEBT_FORGIVEN_NANOS);
+    timing.lastTimedAt = now;
+    if (timing.credit > 0) {
+      timing.credit -= cost;
+      return;
+    }
+    long refill = Math.max(now - refilledAt, 0) * POOL_PERCENT_OF_TIME / 100;
+    refilledAt = now;
+    pool = Math.max(Math.min(pool + refill, POOL_NANOS) - cost, 0);
+    long share = pool / FAIR_SHARES;
+    timing.debt = Math.max(timing.debt - share * idle / DEBT_FORGIVEN_NANOS, 0) + cost;
+    if (timing.debt > share && !timing.hot) {
+      timing.hot = true;
+      hotMethods++;
+    }
+  }
+
+  /** Own time counts for more, as all the callers above a slow call share its total. */
+  void earn(MethodTiming timing, long ownNanos, long totalNanos) {
+    timing.credit = Math.min(timing.credit + ownNanos / 25 + totalNanos / 500, MOST_CREDIT_NANOS);
+  }
+
+  /** Sets the method's next mean gap after a walk that stood for so many calls. */
+  void walked(MethodTiming timing, long weight, long now) {
+    int hot = Math.max(hotMethods, 1);
+    timing.represented += weight;
+    double elapsed = Math.max(now - timing.lastTimedAt, 1);
+    timing.lastTimedAt = now;
+    long byCount = timing.represented / Math.max(Math.min(EARLY_WALKS / hot, 500), 1);
+    // The gap drifts to where walks come at the wanted interval, whatever the threads that call.
+    double step = elapsed > walkInterval() ? 0.7 : 1.25;
+    long byRate = (long) Math.ceil(timing.gap * (weight < timing.gap / 8 ? 1 : step));
+    timing.gap = Math.max(Math.min(byCount, Math.max(byRate, earlyFloor(byCount, hot))), 1);
+  }
+
+  /** Whether a thread has waited so long for the method's next walk that its gap should end. */
+  boolean isOverdue(MethodTiming timing, long now) {
+    return timed == Timed.AFFORDABLE && timing.hot && now - timing.lastTimedAt > 4 * walkInterval();
+  }
+
+  private long walkInterval() {
+    return WALK_INTERVAL_NANOS * Math.max(hotMethods, 1);
+  }
+
+  /** With many hot methods each has too few walks for its gap to drift up in time. */
+  private static long earlyFloor(long byCount, int hot) {
+    return hot > 100 ? byCount : 0;
+  }
+}

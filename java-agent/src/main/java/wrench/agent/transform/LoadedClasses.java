@@ -1,0 +1,181 @@
+package wrench.agent.transform;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import wrench.agent.options.Selector;
+import wrench.agent.runtime.Loaders;
+import wrench.agent.runtime.MethodInfo;
+
+/** Puts a transformer to work, on the classes that are already loaded too, and takes it off. */
+public final class LoadedClasses {
+  /** Told how many classes are done, after each batch. */
+  public interface Progress {
+    void reached(int done, int total);
+  }
+
+  private static final int BATCH = 200;
+
+  private final Instrumentation instrumentation;
+  private final Transformer transformer;
+
+  public LoadedClasses(Instrumentation instrumentation, Transformer transformer) {
+    this.instrumentation = instrumentation;
+    this.transformer = transformer;
+  }
+
+  /** {@code progress} may be null. */
+  public void rewrite(Progress progress) {
+    warmUp();
+    instrumentation.addTransformer(transformer, true);
+    // The JVM shows a transformer no class that it loads itself, so look again until none is new.
+    Set<Class<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    List<Class<?>> selected;
+    do {
+      selected = new ArrayList<>();
+      for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+        if (seen.add(type) && needsRetransforming(type)) {
+          selected.add(type);
+        }
+      }
+      retransform(selected, progress, true);
+    } while (!selected.isEmpty() && transformer.selector.mayReachJdk());
+  }
+
+  /** Gives every class its own code back. {@code progress} may be null. */
+  public void restore(Progress progress) {
+    instrumentation.removeTransformer(transformer);
+    List<Class<?>> rewritten = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (transformer.rewrites() && !activeMethodsOf(type).isEmpty()) {
+        rewritten.add(type);
+      }
+    }
+    if (retransform(rewritten, progress, false)) {
+      transformer.methods.releaseSlots();
+    }
+  }
+
+  private boolean needsRetransforming(Class<?> type) {
+    String name = type.getName();
+    boolean jdk = Selector.isJdk(type.getClassLoader(), type.getModule());
+    if ((jdk && !transformer.selector.mayReachJdk()) || Selector.isOwn(name)) {
+      return false;
+    }
+    if (type.isArray() || !activeMethodsOf(type).isEmpty()) {
+      return false;
+    }
+    if (instrumentation.isModifiableClass(type) && transformer.selector.mayConsider(name, jdk)) {
+      return transformer.rewrites() || !readFromResource(type, jdk);
+    }
+    if (type.getSuperclass() != null) {
+      transformer.extendsWithoutCounting(type.getSuperclass().getName());
+    }
+    if (!jdk && name.indexOf('/') < 0) {
+      transformer.remember(name);
+    }
+    return false;
+  }
+
+  /**
+   * Where nothing is rewritten, the class file alone tells its methods, and the JIT keeps its work.
+   */
+  private boolean readFromResource(Class<?> type, boolean jdk) {
+    try (InputStream in =
+        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
+      if (in != null) {
+        transformer.transform(type.getClassLoader(), type.getName(), jdk, in.readAllBytes());
+      }
+      return in != null;
+    } catch (IOException | RuntimeException unreadable) {
+      return false;
+    }
+  }
+
+  private List<MethodInfo> activeMethodsOf(Class<?> type) {
+    List<MethodInfo> active = new ArrayList<>();
+    for (MethodInfo method : transformer.methods.of(type.getName())) {
+      if (!method.isSkipped() && method.loader.equals(Loaders.knownLabel(type.getClassLoader()))) {
+        active.add(method);
+      }
+    }
+    return active;
+  }
+
+  private boolean retransform(List<Class<?>> classes, Progress progress, boolean rewriting) {
+    boolean all = true;
+    for (int done = 0; done < classes.size(); done += BATCH) {
+      int end = Math.min(done + BATCH, classes.size());
+      all &= bisect(classes.subList(done, end), rewriting);
+      if (progress != null) {
+        progress.reached(end, classes.size());
+      }
+    }
+    return all;
+  }
+
+  /** One bad class fails its whole batch, and a call for each class is many times slower. */
+  private boolean bisect(List<Class<?>> batch, boolean rewriting) {
+    try {
+      instrumentation.retransformClasses(batch.toArray(new Class<?>[0]));
+      return true;
+    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError refusal) {
+      if (batch.size() == 1) {
+        refused(batch.get(0), refusal, rewriting);
+        return false;
+      }
+      int half = batch.size() / 2;
+      return bisect(batch.subList(0, half), rewriting)
+          & bisect(batch.subList(half, batch.size()), rewriting);
+    }
+  }
+
+  private void refused(Class<?> type, Throwable refusal, boolean rewriting) {
+    if (!rewriting) {
+      transformer.notes.warn(
+          "not-restored", type.getName() + " keeps its idle probes: the JVM said " + refusal);
+      return;
+    }
+    String reason = "the JVM refused to change the loaded class: " + refusal;
+    for (MethodInfo method : activeMethodsOf(type)) {
+      method.status = "skipped";
+      method.reason = reason;
+    }
+    transformer.notes.warn("class-skipped", type.getName() + " is not profiled: " + reason);
+    if (type.getSuperclass() != null) {
+      transformer.extendsWithoutCounting(type.getSuperclass().getName());
+    }
+  }
+
+  /** Loads what rewriting needs before any class that it needs can be the one being rewritten. */
+  private void warmUp() {
+    if (!transformer.selector.mayReachJdk()) {
+      return;
+    }
+    Selector all = new Selector(false, List.of(".*"), List.of());
+    ClassRewriter.Ids none =
+        new ClassRewriter.Ids() {
+          @Override
+          public int of(String name, String descriptor) {
+            return Integer.MAX_VALUE;
+          }
+        };
+    for (String sample : List.of("java.lang.String", "java.util.regex.Pattern", "java.io.File")) {
+      try (InputStream in =
+          Object.class.getResourceAsStream("/" + sample.replace('.', '/') + ".class")) {
+        new ClassRewriter(all, sample, true, none, true, null).rewrite(in.readAllBytes());
+        transformer.selector.mayConsider(sample, true);
+        transformer.selector.wantsMethodNames(sample);
+      } catch (IOException unreadable) {
+        transformer.notes.error("warming up", unreadable);
+      }
+    }
+    Loaders.label(ClassLoader.getPlatformClassLoader());
+  }
+}

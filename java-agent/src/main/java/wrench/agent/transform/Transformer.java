@@ -1,0 +1,211 @@
+package wrench.agent.transform;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import wrench.agent.options.Mode;
+import wrench.agent.options.Selector;
+import wrench.agent.runtime.Loaders;
+import wrench.agent.runtime.MethodInfo;
+import wrench.agent.runtime.Methods;
+import wrench.agent.runtime.Notes;
+import wrench.agent.runtime.Sink;
+import wrench.agent.runtime.ThreadState;
+
+/** Sees each class as it loads, rewrites it if it is selected, and registers its methods. */
+public final class Transformer implements ClassFileTransformer {
+  private static final int MOST_REMEMBERED_NAMES = 5000;
+
+  final Selector selector;
+  final Methods methods;
+  final Notes notes;
+
+  private final Mode mode;
+  private final ExtraRewrite extra;
+  private final Set<String> loadedNames = ConcurrentHashMap.newKeySet();
+  private final Map<String, Boolean> seesProbes = new ConcurrentHashMap<>();
+
+  /** {@code extra} may be null. */
+  public Transformer(
+      Selector selector, Mode mode, ExtraRewrite extra, Methods methods, Notes notes) {
+    this.selector = selector;
+    this.mode = mode;
+    this.extra = extra;
+    this.methods = methods;
+    this.notes = notes;
+  }
+
+  /** Whether it changes classes, rather than only reading their methods. */
+  public boolean rewrites() {
+    return mode.countsCalls() || extra != null;
+  }
+
+  public boolean rewritesBoxes() {
+    for (String box : SkipRules.BOXES) {
+      if (mode.countsCalls() && methods.of("java.lang." + box).length > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Some of the application's classes, from which to suggest what a pattern was meant to match. */
+  public List<String> loadedNames() {
+    return new ArrayList<>(loadedNames);
+  }
+
+  @Override
+  public byte[] transform(
+      Module module,
+      ClassLoader loader,
+      String internalName,
+      Class<?> redefined,
+      ProtectionDomain domain,
+      byte[] bytes) {
+    ThreadState suspended = Sink.suspend();
+    try {
+      boolean jdk = Selector.isJdk(loader, module);
+      if (jdk && !selector.mayReachJdk()) {
+        return null;
+      }
+      long allocated = Sink.startOwnAllocation();
+      String name = internalName != null ? internalName : new ClassReader(bytes).getClassName();
+      byte[] rewritten = transform(loader, name.replace('/', '.'), jdk, bytes);
+      Sink.endOwnAllocation(allocated);
+      return rewritten;
+    } catch (Throwable fault) {
+      notes.error("rewriting " + internalName, fault);
+      return null;
+    } finally {
+      Sink.resume(suspended);
+    }
+  }
+
+  byte[] transform(ClassLoader loader, String className, boolean jdk, byte[] bytes) {
+    if (Selector.isOwn(className)) {
+      return null;
+    }
+    byte[] rewritten = null;
+    boolean countsInstances = false;
+    if (selector.considers(className, jdk)) {
+      String label = Loaders.label(loader);
+      ClassRewriter rewriter = rewriter(className, label, jdk);
+      rewritten = rewriteOrSkip(rewriter, loader, label, bytes);
+      for (Outcome outcome : rewriter.outcomes) {
+        register(rewriter, label, outcome, bytes);
+        countsInstances |= outcome.isConstructor() && !outcome.skipped;
+      }
+    }
+    if (!jdk) {
+      remember(className);
+    }
+    if (!countsInstances) {
+      glanceAt(className, jdk, bytes);
+    }
+    return rewritten;
+  }
+
+  void remember(String className) {
+    if (loadedNames.size() < MOST_REMEMBERED_NAMES && selector.hasUnmatchedPattern()) {
+      loadedNames.add(className);
+    }
+  }
+
+  /** Lets the constructors of a selected superclass know that they must count for this class. */
+  void extendsWithoutCounting(String superName) {
+    if (mode.countsCalls()
+        && !superName.equals("java.lang.Object")
+        && selector.maySelectConstructorsOf(superName)) {
+      methods.markSubclassed(superName);
+    }
+  }
+
+  ClassRewriter rewriter(String className, String loader, boolean jdk) {
+    ClassRewriter.Ids ids =
+        new ClassRewriter.Ids() {
+          @Override
+          public int of(String name, String descriptor) {
+            MethodInfo method = methods.register(className, loader, name, descriptor);
+            return method == null ? -1 : method.id;
+          }
+        };
+    return new ClassRewriter(selector, className, jdk, ids, mode.countsCalls(), extra);
+  }
+
+  private byte[] rewriteOrSkip(
+      ClassRewriter rewriter, ClassLoader loader, String label, byte[] bytes) {
+    try {
+      byte[] rewritten = rewriter.rewrite(bytes);
+      if (rewritten == null || seesProbes(loader, label)) {
+        return rewritten;
+      }
+      return rewriter.skipClass("its class loader " + label + " hides java.lang classes from it");
+    } catch (StackOverflowError | OutOfMemoryError full) {
+      return rewriter.skipClass("the stack or the heap was full when it was loaded");
+    } catch (RuntimeException fault) {
+      notes.error("rewriting " + rewriter.className, fault);
+      return rewriter.skipClass("wrench failed to rewrite it: " + fault);
+    }
+  }
+
+  private void register(ClassRewriter rewriter, String loader, Outcome outcome, byte[] bytes) {
+    if (outcome.id < 0) {
+      notes.warn(
+          "memory",
+          "The agent's memory ran out, so some matching methods are neither counted nor listed."
+              + " Raise `memory` or narrow `include`.");
+      return;
+    }
+    MethodInfo method = methods.get(outcome.id);
+    method.file = rewriter.sourceFile;
+    method.firstLine = outcome.firstLine;
+    method.lastLine = outcome.lastLine;
+    method.delegates = outcome.delegates;
+    method.mayAbort = outcome.mayAbort;
+    method.reason = outcome.reason;
+    method.status = outcome.skipped ? "skipped" : mode.countsCalls() ? "instrumented" : "sampled";
+    if (outcome.name.isEmpty()) {
+      notes.warn("class-skipped", rewriter.className + " is not profiled: " + outcome.reason + ".");
+    } else if (outcome.isConstructor() && bytes[6] == 0 && bytes[7] < Opcodes.V1_5) {
+      // Such a class cannot name itself in a constant, so its probe cannot compare inline.
+      Methods.checkEveryInstance(method);
+    }
+  }
+
+  private void glanceAt(String className, boolean jdk, byte[] bytes) {
+    try {
+      ClassReader reader = new ClassReader(bytes);
+      if (reader.getSuperName() != null) {
+        extendsWithoutCounting(reader.getSuperName().replace('/', '.'));
+      }
+      if (!jdk && selector.wantsMethodNames(className)) {
+        for (String method : new CodeShapes(reader).names) {
+          selector.offerMethodName(className, method);
+        }
+      }
+    } catch (IllegalArgumentException | IndexOutOfBoundsException unreadable) {
+      // The JVM judges such a class; if it was selected, it is listed as skipped.
+    }
+  }
+
+  /** Asks the loader now what the JVM would ask it at the first probe, when no would be fatal. */
+  private boolean seesProbes(ClassLoader loader, String label) {
+    Boolean sees = label.endsWith("#many") ? null : seesProbes.get(label);
+    if (sees == null) {
+      try {
+        Class<?> found = Class.forName(ProbeInserter.PROBE.replace('/', '.'), false, loader);
+        sees = found.getClassLoader() == null;
+      } catch (ClassNotFoundException | LinkageError | RuntimeException hidden) {
+        sees = false;
+      }
+      seesProbes.put(label, sees);
+    }
+    return sees;
+  }
+}
