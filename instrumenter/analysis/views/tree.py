@@ -45,7 +45,7 @@ def _arrange(
     total = sum(wanted)
     if query.limit and total > query.limit:
         candidates = [row for row in ranked if matches(row["method"])]
-        wanted = _best(rows, candidates, query.limit, with_callers)
+        wanted = _best(rows, candidates, query, with_callers)
     children = defaultdict(list)
     for row in reversed(ranked):
         children[row["parent"]].append(row)
@@ -59,16 +59,18 @@ def _arrange(
     return kept, total
 
 
-def _best(rows: list[Row], candidates: list[Row], limit: int, with_callers: bool) -> list[bool]:
+def _best(rows: list[Row], candidates: list[Row], query: Query, with_callers: bool) -> list[bool]:
     chosen = [False] * len(rows)
-    room = limit
+    room = query.limit or len(rows)
     for candidate in candidates:
         chain = []
         index = candidate["index"]
         while index is not None and not chosen[index]:
             chain.append(index)
             index = rows[index]["parent"] if with_callers else None
-        # When a match lies deeper than the limit, it matters more than its outermost callers.
+        # A node that was asked for matters more than its outermost callers, if not all fit.
+        if query.match is None and query.sort is None:
+            chain.reverse()
         for index in chain[:room]:
             chosen[index] = True
         room -= len(chain)
