@@ -17,7 +17,7 @@ from instrumenter.jvm.class_files import class_files
 from instrumenter.jvm.discovery import Jvm, tool_environment
 
 
-class Method(NamedTuple):
+class MatchedMethod(NamedTuple):
     """An empty `name` stands for a class that cannot be read; an empty `reason`, for no skip."""
 
     owner: str
@@ -27,21 +27,21 @@ class Method(NamedTuple):
 
 
 class PatternResult(NamedTuple):
-    """`method_match` is a name that a pattern without matches would match as a method pattern."""
+    """`other_match` is a name that the pattern would match if `match` were `other_setting`."""
 
     pattern: str
     matches: int
-    method_match: str
+    other_setting: str
+    other_match: str
 
 
 @dataclass
 class DryRun:
     includes: list[PatternResult] = field(default_factory=list)
     excludes: list[PatternResult] = field(default_factory=list)
-    methods: list[Method] = field(default_factory=list)
+    methods: list[MatchedMethod] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
     method_names: list[str] = field(default_factory=list)  # only under `match: method`
-    notes: list[str] = field(default_factory=list)
 
 
 def dry_run(application: Application, config: Config, jvm: Jvm) -> DryRun:
@@ -56,14 +56,12 @@ def dry_run(application: Application, config: Config, jvm: Jvm) -> DryRun:
 
     for kind, *values in _exchange(jvm, "DryRun", request()):
         if kind == "method":
-            result.methods.append(Method(*values))
+            result.methods.append(MatchedMethod(*values))
         elif kind == "name":
             result.method_names.append(values[0])
-        elif kind == "note":
-            result.notes.append(values[0])
         else:
             patterns = result.includes if kind == "include" else result.excludes
-            patterns.append(PatternResult(values[0], int(values[1]), values[2]))
+            patterns.append(PatternResult(values[0], int(values[1]), *values[2:]))
     return result
 
 
