@@ -102,7 +102,7 @@ def _prepare(job: Job, folder: str) -> tuple[Jni, Reference]:
                 file.write(f"{pattern}\n{problem}")
             os._exit(1)
     try:
-        jni.call_static(jni.find_class("wrench/agent/Agent"), "begin()V")
+        jni.call_static(jni.find_class("wrench/agent/Agent"), "hostReady()V")
         return jni, internals.load_main_class(jni, job)
     except JavaError:
         jni.print_exception()
