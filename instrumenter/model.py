@@ -32,6 +32,7 @@ class Recording(TypedDict):
     state: str | None
     config: dict[str, Any]
     allocated_bytes: int | None
+    allocated_bytes_estimated: bool | None
     probes: dict[str, Any]
     sampling: dict[str, Any] | None
     memory: dict[str, Any]
@@ -264,10 +265,7 @@ def frame_name(frame: Frame) -> str:
     """`com.example.Cart.add(Cart.java:41)`, or a marker such as `[truncated]`."""
     if not frame.class_name:
         return frame.name
-    if frame.line == -2:
-        place = "Native Method"
-    elif not frame.file:
-        place = "Unknown Source"
-    else:
-        place = f"{frame.file}:{frame.line}" if frame.line >= 0 else frame.file
+    place = "Native Method" if frame.line == -2 else frame.file or "Unknown Source"
+    if frame.line >= 0:
+        place += f":{frame.line}"
     return f"{frame.class_name}.{frame.name}({place})"

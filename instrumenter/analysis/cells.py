@@ -44,10 +44,9 @@ def threads_text(threads: Any, limit: int | None = 2) -> str:
 
 
 def callers(row: Row, stack: list[str]) -> list[str]:
-    """A row's stack without the innermost frame, if that only repeats the row's name."""
+    """A row's stack without the innermost frame, if that only repeats the row's method."""
     owner, member, _ = split_name(row.get("method") or "")
-    own_frame = f"{owner}.{member}(" if member else f"{row.get('class')}.<init>("
-    return stack[1:] if stack and stack[0].startswith(own_frame) else stack
+    return stack[1:] if stack and stack[0].startswith(f"{owner}.{member}(") else stack
 
 
 class Cells:

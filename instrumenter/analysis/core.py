@@ -128,7 +128,12 @@ def _readable_names(profile: Analysis) -> ReadableNames:
 
 
 def _frame_names(profile: Analysis) -> list[str]:
-    return list(map(frame_name, profile.data.frames))
+    # Samples name no file, but a walked frame of the same class may.
+    files = {frame.class_name: frame.file for frame in profile.data.frames if frame.file}
+    return [
+        frame_name(frame if frame.file else frame._replace(file=files.get(frame.class_name)))
+        for frame in profile.data.frames
+    ]
 
 
 def _jvm_labels(profile: Analysis) -> list[str]:

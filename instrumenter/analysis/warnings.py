@@ -1,6 +1,6 @@
 """What went wrong in a recording, or limits what it can show."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
@@ -9,6 +9,7 @@ from instrumenter.analysis.units import format_time
 from instrumenter.model import Recording
 
 MERGE_NOTE = "merge"  # the kind of a note about all the JVMs, which the first one carries
+_MOST_OF_A_KIND = 5
 
 
 def warnings_of(profile: Analysis) -> list[str]:
@@ -47,12 +48,19 @@ def _snapshots(profile: Analysis) -> list[str]:
 def _faults(recording: Recording) -> Iterator[str]:
     if recording["state"] == "waiting":
         yield "Nothing was recorded, because --delay had not yet passed. Use a shorter one."
+    kinds: defaultdict[object, list[str]] = defaultdict(list)
     for error in recording["errors"]:
         first_line = _message(error).strip().partition("\n")[0]
-        yield f"wrench's agent had a fault, so figures may be missing: {first_line}"
+        kinds["error"].append(
+            f"wrench's agent had a fault, so figures may be missing: {first_line}"
+        )
     for note in recording["notes"]:
         if note.get("warning") and note.get("kind") != MERGE_NOTE:
-            yield _message(note)
+            kinds[note.get("kind")].append(_message(note))
+    for messages in kinds.values():
+        yield from messages[:_MOST_OF_A_KIND]
+        if len(messages) > _MOST_OF_A_KIND:
+            yield f"{len(messages) - _MOST_OF_A_KIND:,} more like that are in the profile's recordings."
 
 
 def _message(entry: object) -> str:

@@ -1,6 +1,7 @@
 """What a terminal can show, and how wide text is on it."""
 
 import os
+import re
 from typing import NamedTuple, TextIO
 
 UNBOUNDED = 1_000_000
@@ -61,9 +62,9 @@ class Style(NamedTuple):
             kept -= 1
 
     def wrap(self, text: str, indent: str = "  ") -> list[str]:
-        """A sentence as lines that fit. Long words stay whole, so that they can be copied."""
+        """A sentence as lines that fit. Long words and `code` stay whole, to be copied."""
         lines = [""]
-        for word in self.spell(text).split(" "):
+        for word in re.findall(r"(?:`[^`]{1,200}`|[^ ])+", self.spell(text)):
             if lines[-1] and text_width(lines[-1]) + 1 + text_width(word) > self.width:
                 lines.append(indent + word)
             else:

@@ -20,6 +20,7 @@ _METHODS = 8
 _CLASSES = 3
 _FINDINGS = 5
 _LONGEST_LIST = 8
+_NOTHING_LOST = ("abstract", "bridge")  # no call goes uncounted when these are skipped
 _LEFT_TO_REPORT = frozenset({"cpu_ns", "cpu_percent", "p50_ns", "p99_ns", "max_ns", "threads"})
 
 
@@ -83,12 +84,18 @@ def _coverage(profile: Analysis) -> list[str]:
     if profile.modes == {"off"}:
         return []
     rewritten = [method for method in profile.data.methods if method.status == "instrumented"]
-    skipped = sum(method.status == "skipped" for method in profile.data.methods)
+    skipped = sum(
+        method.status == "skipped" and not (method.reason or "").startswith(_NOTHING_LOST)
+        for method in profile.data.methods
+    )
     classes = counted(len({(m.class_name, m.loader) for m in rewritten}), "class", "classes")
     text = f"Instrumented {counted(len(rewritten), 'method')} in {classes}"
     if profile.modes == {"sample"}:
         text = "Sampled, with no class rewritten"
-    lines = [text + (f"; skipped {skipped:,} (see --view instrumented)." if skipped else ".")]
+    lines = [
+        text
+        + (f"; could not instrument {skipped:,} (see --view instrumented)." if skipped else ".")
+    ]
     chosen = [
         p for each in configs if each.get("include_chosen") for p in each.get("include") or ()
     ]

@@ -119,9 +119,9 @@ def shop(mode="exact", adds=100, **recording):
     builder.call(f"{MAIN} shop.Tax.of:7 shop.Tax.of:7", calls=2, wall=20 * MS, cpu=20 * MS)
     builder.call(WORKER, wall=500 * MS, cpu=MS, thread="worker")
     builder.call(f"{WORKER} shop.Cart.add:41", calls=5, wall=50 * MS, cpu=39 * MS, thread="worker")
-    builder.made("shop.Item", adds, [(f"{through_jdk} shop.Item.<init>:5", adds, 0)], size=24)
-    builder.made("shop.Item", 5, [(f"{WORKER} shop.Item.<init>:5", 5, 0)], "worker", size=24)
-    builder.made("shop.Cart", 1, [(f"{MAIN} shop.Cart.<init>:9", 1, 0)])
+    builder.made("shop.Item", adds, [(through_jdk, adds, 0)], size=24)
+    builder.made("shop.Item", 5, [(WORKER, 5, 0)], "worker", size=24)
+    builder.made("shop.Cart", 1, [(MAIN, 1, 0)])
     builder.method("shop.Cart.huge", status="skipped", reason="it would pass 64 KB")
     for thread, path, entry in (("main", through_jdk, 10), ("worker", WORKER, 400)):
         stack = builder.stack(path)

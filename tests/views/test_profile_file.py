@@ -184,10 +184,11 @@ def test_names_follow_java():
     assert model.method_name(method) == "a.Cart.<init>(java.lang.String, int[][], long, a.B$C[])"
     assert model.method_name(model.Method("a.Unread")) == "a.Unread"
     assert model.class_name("[Ljava.lang.Object;") == "java.lang.Object[]"
-    places = [("B.java", 4), ("B.java", -1), (None, -1), ("B.java", -2)]
+    places = [("B.java", 4), ("B.java", -1), (None, -1), (None, 9), ("B.java", -2)]
     assert [model.frame_name(model.Frame("a.B", "c", *place)) for place in places] == [
         "a.B.c(B.java:4)",
         "a.B.c(B.java)",
         "a.B.c(Unknown Source)",
+        "a.B.c(Unknown Source:9)",
         "a.B.c(Native Method)",
     ]

@@ -167,7 +167,7 @@ def test_the_summary_tells_the_whole_story():
         "shop.Cart.add()",
         "shop.Item",
         "really allocated 9.00 kB",
-        "7 methods in 5 classes; skipped 1",
+        "5 methods in 4 classes; could not instrument 1",
         "own packages: shop.*",
         "0.8 ns a counted call and 1.20 us a timed call; 3.00 ms",
         "Next: wrench report 'my app.wrench'",

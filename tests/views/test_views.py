@@ -248,8 +248,17 @@ def test_objects_that_never_reached_the_heap_are_warned_of(really, warned):
     assert ("Warning" in notes) == warned
 
 
-def test_skipped_methods_come_first_with_their_reason(profile):
-    row = profile.rows("instrumented")[0]
+def test_a_lower_bound_of_the_bytes_allocated_proves_no_gap():
+    builder = Builder(allocated_bytes=10**6, allocated_bytes_estimated=True).made("a.X", 10**7)
+    (note,) = select(builder.profile(), "allocations", Query()).notes()
+    assert "at least ~1.00 MB" in note
+
+
+def test_skipped_methods_come_first_and_rare_reasons_before_common_ones():
+    builder = shop()
+    for name in ("a.A.f", "a.A.g"):
+        builder.method(name, status="skipped", reason="abstract: it has no body")
+    row = builder.profile().rows("instrumented")[0]
     assert fields(row, "method", "status") == ("shop.Cart.huge()", "skipped")
     assert "64 KB" in row["reason"]
 

@@ -48,12 +48,12 @@ def real_allocation_notes(profile: Analysis, *_: object) -> list[str]:
     allocated = None if None in real else known_sum(real)
     if allocated is None:
         return []
+    is_bound = any(recording["allocated_bytes_estimated"] for recording in profile.recordings)
+    really = f"really allocated {'at least ~' * is_bound}{format_bytes(allocated)}"
     if made is None:
-        return [f"All threads really allocated {format_bytes(allocated)}."]
-    note = (
-        f"Constructed {format_bytes(made)}; all threads really allocated {format_bytes(allocated)}"
-    )
-    if made > 2 * allocated + _WIDE_GAP_BYTES:
+        return [f"All threads {really}."]
+    note = f"Constructed {format_bytes(made)}; all threads {really}"
+    if made > 2 * allocated + _WIDE_GAP_BYTES and not is_bound:
         return [
             f"{note}.",
             "Warning: the JIT kept most of these objects off the heap, so they cost far less than "

@@ -1,5 +1,8 @@
 """A row for each matched method: instrumented, or skipped and why."""
 
+from collections import Counter
+from math import inf
+
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.reasons import why_no_methods
@@ -12,7 +15,12 @@ def _rows(profile: Analysis, _: Query) -> list[Row]:
         for name, row in zip(profile.method_names, profile.data.methods, strict=True)
         if row.status != "sampled"
     ]
-    return sorted(rows, key=lambda row: (row["status"] != "skipped", row["method"]))
+    # The rare reasons are the ones to read; hundreds of abstract methods would bury them.
+    reasons = Counter(row["reason"] for row in rows if row["reason"])
+    return sorted(
+        rows,
+        key=lambda row: (row["status"] != "skipped", reasons[row["reason"]] or inf, row["method"]),
+    )
 
 
 VIEW = View(

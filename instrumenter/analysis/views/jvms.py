@@ -23,6 +23,8 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
         row.update(recording)
         row["calls"] = known_sum(part.calls for part in figures[jvm]) or (0 if counts else None)
         row["estimated_fields"] = set(row["estimated_fields"]) - {"calls"}
+        if recording["allocated_bytes_estimated"]:
+            row["estimated_fields"].add("allocated_bytes")
         row["jvm"] = profile.jvm_label(jvm)
         rows.append(row)
     for figure, ratio in _RATIOS.items():

@@ -127,6 +127,12 @@ def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
         for caution in row["cautions"]:
             examples.setdefault(caution, row["method"])
     notes = [explain(caution, method) for caution, method in examples.items()]
+    labelled: dict[str, str] = {}
+    for row in rows if query.group_by is None else ():
+        method = row["parts"][0].method
+        if method is not None and (reason := profile.data.methods[method].reason):
+            labelled.setdefault(reason, profile.names.readable(row["method"]))
+    notes += [f"{method}: {reason}." for reason, method in labelled.items()]
     if any(row["method"] == UNATTRIBUTED for row in rows):
         notes.append(f"{UNATTRIBUTED} is time that no sample explains, as in System.arraycopy.")
     return notes
