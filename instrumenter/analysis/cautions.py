@@ -45,7 +45,7 @@ def explain(caution: str, example: str) -> str:
     """What a mark means and its cure, spelled out for the method `example`."""
     owner, member, _ = split_name(example)
     if caution == "mostly-probe":
-        return "! mostly probe: more probe cost was taken out than time is left. For a fair time: `mode: sample`"
+        return "! mostly probe: its cost, taken out, exceeded this. For a fair time: `mode: sample`"
     if caution == "few-samples":
         pattern = re.escape(f"{owner}.{member}") if member else re.escape(owner) + r"\..*"
         return (

@@ -59,8 +59,8 @@ def _faults(recording: Recording) -> Iterator[str]:
             kinds[note.get("kind")].append(_message(note))
     for messages in kinds.values():
         yield from messages[:_MOST_OF_A_KIND]
-        if len(messages) > _MOST_OF_A_KIND:
-            yield f"{len(messages) - _MOST_OF_A_KIND:,} more like that are in the profile's recordings."
+        if rest := len(messages[_MOST_OF_A_KIND:]):
+            yield f"{rest:,} more like that are in the profile's recordings."
 
 
 def _message(entry: object) -> str:
