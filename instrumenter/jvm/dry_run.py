@@ -27,12 +27,13 @@ class MatchedMethod(NamedTuple):
 
 
 class PatternResult(NamedTuple):
-    """`other_match` is a name that the pattern would match if `match` were `other_setting`."""
+    """Unless empty, `other_match` is a name that it would match under the other value of `match`,
+    and `abandoned_at` the name on which it backtracked for too long."""
 
     pattern: str
     matches: int
-    other_setting: str
     other_match: str
+    abandoned_at: str
 
 
 @dataclass
@@ -41,7 +42,7 @@ class DryRun:
     excludes: list[PatternResult] = field(default_factory=list)
     methods: list[MatchedMethod] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
-    method_names: list[str] = field(default_factory=list)  # only under `match: method`
+    names: list[str] = field(default_factory=list)  # to suggest from, if a pattern matched nothing
 
 
 def dry_run(application: Application, config: Config, jvm: Jvm) -> DryRun:
@@ -58,7 +59,7 @@ def dry_run(application: Application, config: Config, jvm: Jvm) -> DryRun:
         if kind == "method":
             result.methods.append(MatchedMethod(*values))
         elif kind == "name":
-            result.method_names.append(values[0])
+            result.names.append(values[0])
         else:
             patterns = result.includes if kind == "include" else result.excludes
             patterns.append(PatternResult(values[0], int(values[1]), *values[2:]))

@@ -23,8 +23,9 @@ _ALIASES = {
 _LAUNCHER_ONLY = re.compile(
     r"-server|-client|--?show-?version|-XshowSettings.*|-Xdiag|-splash:.*|-Xdock:.*"
 )
+# As in `java`, a comment swallows the word that it touches.
 _ARGFILE_WORD = re.compile(
-    r"""\#.* | (?: "(?:\\\r?\n|\\.|[^"\n])*"? | '(?:\\\r?\n|\\.|[^'\n])*'? | [^\s"'\#] )+""",
+    r"""((?: "(?:\\\r?\n|\\.|[^"\n])*"? | '(?:\\\r?\n|\\.|[^'\n])*'? | [^\s"'\#] )*) (\#.*)?""",
     re.VERBOSE,
 )
 _ARGFILE_QUOTED = re.compile(r"""(["'])((?:\\\r?\n|\\.|(?!\1).)*)\1?""")
@@ -90,7 +91,7 @@ def _read_argfile(path: str) -> list[str]:
         raise WrenchError(
             f"cannot read the argument file {path}: {error.strerror}. Check the path after `@`."
         ) from None
-    return [_ARGFILE_QUOTED.sub(_unquote, word) for word in words if not word.startswith("#")]
+    return [_ARGFILE_QUOTED.sub(_unquote, word) for word, note in words if word and not note]
 
 
 def _unquote(quoted: re.Match[str]) -> str:
