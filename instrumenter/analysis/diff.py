@@ -184,7 +184,9 @@ def _columns(base: View) -> Iterator[Column]:
         yield Column(f"before_{field}", kind, title and f"{title} before", spare=spare + 2)
         yield Column(f"after_{field}", kind, title and f"{title} after", spare=spare + position)
         yield Column(f"delta_{field}", kind, title and f"{title} +/-", signed=True)
-        yield Column(figure.percent_field, "percent", title and "%", spare=spare + 1, signed=True)
+        yield Column(
+            figure.percent_field, "percent", title and f"{title} %", spare=spare + 1, signed=True
+        )
     yield Column("impact", "ratio")
     yield from ESTIMATE_COLUMNS
     yield from (column for column in base.columns if column.kind == "stack")

@@ -47,6 +47,7 @@ class Excess(NamedTuple):
 
 class Verdict(NamedTuple):
     limit: Limit
+    judged: int  # rows
     old_total: int
     excesses: list[Excess]  # the likeliest cause first
 
@@ -125,4 +126,4 @@ def _verdict(limit: Limit, rows: list[Row]) -> Verdict:
             name = row.get("method") or row["class"]
             marked = f"delta_{gauge.field}" in row["estimated_fields"]
             excesses.append(Excess(name, before or None, after, marked))
-    return Verdict(limit, old_total, excesses)
+    return Verdict(limit, len(rows), old_total, excesses)

@@ -85,9 +85,9 @@ def _page(comparison: Comparison, view: str, selection: Selection) -> Page:
 
 
 def _verdict_lines(comparison: Comparison, verdict: Verdict) -> Iterator[GateLine]:
-    limit, old_total, excesses = verdict
+    limit, judged, old_total, excesses = verdict
     if not excesses:
-        yield GateLine(f"Passed: no row exceeds {limit}.", is_verdict=True)
+        yield GateLine(f"Passed: {limit} holds for {counted(judged, 'row')}.", is_verdict=True)
         return
     verb = "exceeds" if len(excesses) == 1 else "exceed"
     yield GateLine(f"Failed: {counted(len(excesses), 'row')} {verb} {limit}.", is_verdict=True)

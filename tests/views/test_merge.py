@@ -123,3 +123,9 @@ def test_the_tables_of_other_monitors_are_merged(cli):
         [[0, None, None], [1, 1, 5]],
     )
     assert merged.stack(1) == ["a.B.c(B.java:1)"]
+
+
+def test_a_few_milliseconds_make_no_outlier(cli):
+    paths = [Builder().call(MAIN, wall=n * MS, cpu=n * MS).save(f"{n}.wrench") for n in (1, 3, 9)]
+    cli("merge", *paths, "-o", "all.wrench")
+    assert [row["outlier"] for row in load("all.wrench").rows("jvms")] == [False] * 3

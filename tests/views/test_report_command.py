@@ -1,9 +1,12 @@
 import csv
 import io
 import json
+import os
 import shlex
+import struct
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from docutils.core import publish_doctree
@@ -270,3 +273,28 @@ def test_tables_show_readable_names_and_json_the_jvms(cli):
 )
 def test_generated_names_match_across_runs(one, other, alike):
     assert (stable_name(one) == stable_name(other)) == alike
+
+
+def test_open_writes_the_page_and_shows_it(cli, monkeypatch, tmp_path):
+    shown = []
+    pages = SimpleNamespace(render=lambda profile: f"page of {profile.path}")
+    monkeypatch.setattr("instrumenter.reports.exports.html.pages", lambda: pages)
+    monkeypatch.setattr("webbrowser.open", shown.append)
+    assert "no browser" in cli("report", "app.wrench", "-o", "app.html", "--open").err
+    assert shown == [(tmp_path / "app.html").resolve().as_uri()]
+    assert (tmp_path / "app.html").read_text() == "page of app.wrench"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_terminal_gives_the_width_and_the_colours(monkeypatch):
+    import fcntl
+    import termios
+
+    monkeypatch.setattr(os, "environ", {"TERM": "xterm"})
+    leader, follower = os.openpty()
+    with open(leader), open(follower, "w", encoding="ascii") as terminal:
+        fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 97, 0, 0))
+        assert Style.of(terminal) == Style(97, colour=True, unicode=False)
+        os.environ["NO_COLOR"] = "1"
+        assert not Style.of(terminal).colour
+    assert Style.of(io.StringIO()) == Style()

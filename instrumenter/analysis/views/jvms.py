@@ -8,6 +8,7 @@ from instrumenter.analysis.totals import add_up, known_sum, ratio_to_median
 from instrumenter.analysis.view import ESTIMATE_COLUMNS, Column, NextStep, Row, View
 
 _OUTLIER_RATIO = 2
+_JITTER_NS = 100_000_000  # a smaller gap in CPU time may be warm-up alone
 _RATIOS = {"calls": "calls_vs_median", "self_cpu_ns": "cpu_vs_median"}
 
 
@@ -30,10 +31,18 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
     for figure, ratio in _RATIOS.items():
         ratio_to_median(rows, figure, ratio)
     for row in rows:
-        ratios = [row[ratio] for ratio in _RATIOS.values() if row[ratio] is not None]
-        far = any(not 1 / _OUTLIER_RATIO < ratio < _OUTLIER_RATIO for ratio in ratios)
-        row["outlier"] = far and len(rows) > 2
+        row["outlier"] = len(rows) > 2 and _is_outlier(row)
     return rows
+
+
+def _is_outlier(row: Row) -> bool:
+    for figure, field in _RATIOS.items():
+        ratio = row[field]
+        if ratio is None or 1 / _OUTLIER_RATIO < ratio < _OUTLIER_RATIO:
+            continue
+        if figure == "calls" or not ratio or abs(row[figure] * (1 - 1 / ratio)) > _JITTER_NS:
+            return True
+    return False
 
 
 def _notes(profile: Analysis, _: Query, rows: list[Row]) -> list[str]:
