@@ -68,7 +68,9 @@ def run(
         sys.stdout.flush()
     with tempfile.TemporaryDirectory(prefix="wrench-") as scratch:
         wait = subprocess.Popen.wait
-        outcome = launch(application, words, settings, jvm, output or scratch, wait, (), **streams)
+        outcome = launch(
+            application, words, settings, jvm, output or scratch, wait, (), None, **streams
+        )
         ending = f"{application.target} exited with code {outcome.exit_code}"
         if outcome.profile is None:
             raise WrenchError(f"{ending} before the agent could save a profile.")

@@ -46,6 +46,7 @@ Duration = Annotated[
     Option("--duration", metavar="TIME", help="Record this long; the application goes on."),
 ]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only warnings and errors.")]
+Live = Annotated[bool, Option("--live", help="Watch and steer the recording in the terminal.")]
 JvmOptions = Annotated[
     list[str] | None,
     Option("--jvm-option", "-J", metavar="OPTION", help="Such as -J-Xmx2g; repeatable."),

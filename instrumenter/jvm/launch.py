@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,6 +48,7 @@ def launch(
     output: str | os.PathLike[str] | None,
     wait: Wait,
     signals_to_unblock: Sequence[int] = (),
+    agent_keys: Mapping[str, str] | None = None,
     **popen_options: Any,
 ) -> Outcome:
     """Run to the end; `wait` returns once the host has exited.
@@ -64,7 +65,9 @@ def launch(
     destination = Destination(output, application.name)
     folder = tempfile.mkdtemp(prefix="wrench-")
     try:
-        options = agent_options(config, output=destination.real_path, hosted="true")
+        options = agent_options(
+            config, output=destination.real_path, hosted="true", **(agent_keys or {})
+        )
         job = Job(
             library=str(jvm.library),
             options=[
