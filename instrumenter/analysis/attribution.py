@@ -1,44 +1,156 @@
-"""Turns a profile's raw tables into the figures that views add up."""
+"""Turns a profile's raw tables into the figures that views add up, one thread at a time."""
 
+from collections import defaultdict
+
+from instrumenter.analysis.attribution_evidence import Evidence, ThreadEvidence
+from instrumenter.analysis.attribution_pools import PoolDivider
+from instrumenter.analysis.attribution_totals import TimeBelow
 from instrumenter.analysis.figures import Attribution, MethodFigures, SiteFigures, StackTime
-from instrumenter.model import ProfileData
+from instrumenter.model import ProfileData, Site
 
 _EXACT: frozenset[str] = frozenset()
-_TIMES = frozenset({"wall_ns", "self_wall_ns", "cpu_ns", "self_cpu_ns"})
-_SITE_FIGURES = frozenset({"calls", "wall_ns", "cpu_ns"})
+_SELF_TIMES = frozenset({"self_wall_ns", "self_cpu_ns"})
+_TIMES = _SELF_TIMES | {"wall_ns", "cpu_ns"}
+
+# A thread's CPU time is read between samples, so the two never quite agree.
+_LEAST_MISSED_NS = 30_000_000
 
 
 def attribute(data: ProfileData) -> Attribution:
-    """Figures from the measured calls alone, marked wherever some call was not measured."""
-    methods = {}
-    for tally in data.tallies:
-        timed = tally.measured > 0
-        methods[tally.thread, tally.method] = MethodFigures(
-            tally.thread,
-            tally.method,
+    evidence = Evidence(data)
+    result = Attribution([], [], [])
+    for own in evidence.threads:
+        if own.sites or own.samples:
+            _attribute_thread(evidence, own, result)
+        else:
+            _count_thread(evidence, own, result)
+    return result
+
+
+def _mode(evidence: Evidence, own: ThreadEvidence) -> object:
+    return evidence.data.recordings[evidence.recording_of(own.thread)]["config"].get("mode")
+
+
+def _count_thread(evidence: Evidence, own: ThreadEvidence, result: Attribution) -> None:
+    """A thread with no timed call and no sample still has its counts."""
+    below = None if _mode(evidence, own) == "count" else TimeBelow(evidence, own, [])
+    for method, tally in own.tallies.items():
+        figures = MethodFigures(
+            own.thread, method, tally.calls, tally.thrown, None, None, None, None, _EXACT
+        )
+        result.methods.append(figures)
+        if below is not None:
+            result.sites += below.sites(method, figures, [])
+
+
+def _attribute_thread(evidence: Evidence, own: ThreadEvidence, result: Attribution) -> None:
+    has_cpu = all(site.own_cpu_ns is not None for site in own.sites) and all(
+        sample.cpu_ns is not None for sample in own.samples
+    )
+    exact = own.exact
+    times = [
+        StackTime(
+            own.thread,
+            site.method,
+            site.stack,
+            site.own_wall_ns,
+            site.own_cpu_ns if has_cpu else None,
+            estimated=site.method not in exact,
+        )
+        for site in own.sites
+        if site.own_wall_ns or not site.shared_wall_ns
+    ]
+    shared = {site.method for site in own.sites if site.shared_wall_ns}
+    if shared or own.samples or len(exact) < len(own.tallies):
+        times += PoolDivider(evidence, own, has_cpu).self_times()
+    counted = _mode(evidence, own) != "sample"
+    if not counted and times:
+        times += _missed_by_samples(evidence, own)
+    result.self_times += times
+
+    self_times: defaultdict[int | None, list[int]] = defaultdict(lambda: [0, 0])
+    for time in times:
+        self_times[time.method][0] += time.wall_ns
+        self_times[time.method][1] += time.cpu_ns or 0
+    for method in exact:
+        tally, (wall, cpu) = own.tallies[method], self_times.pop(method, (0, 0))
+        figures = MethodFigures(
+            own.thread,
+            method,
             tally.calls,
             tally.thrown,
-            wall_ns=tally.wall_ns if timed else None,
-            self_wall_ns=0 if timed else None,
-            cpu_ns=tally.cpu_ns if timed else None,
-            self_cpu_ns=0 if timed and tally.cpu_ns is not None else None,
-            estimated=_TIMES if 0 < tally.measured < tally.calls else _EXACT,
+            wall_ns=max(tally.wall_ns or 0, wall),
+            self_wall_ns=wall,
+            cpu_ns=max(tally.cpu_ns or 0, cpu) if has_cpu else None,
+            self_cpu_ns=cpu if has_cpu else None,
+            estimated=_SELF_TIMES if method in shared else _EXACT,
+            samples=own.sample_counts[method],
             probe_ns=tally.probe_ns,
         )
-    sites, self_times = [], []
-    for site in data.sites:
-        figures = methods.get((site.thread, site.method))
-        if figures is None or figures.self_wall_ns is None:
-            continue
-        wall = site.own_wall_ns + site.shared_wall_ns
-        figures.self_wall_ns += wall
-        cpu = None
-        if figures.self_cpu_ns is not None:
-            cpu = (site.own_cpu_ns or 0) + (site.shared_cpu_ns or 0)
-            figures.self_cpu_ns += cpu
-        partial = bool(figures.estimated)
-        place = site.thread, site.method, site.stack
-        marks = _SITE_FIGURES if partial else _EXACT
-        sites.append(SiteFigures(*place, site.measured, site.wall_ns, site.cpu_ns, marks))
-        self_times.append(StackTime(*place, wall, cpu, partial))
-    return Attribution(list(methods.values()), sites, self_times)
+        result.methods.append(figures)
+    result.sites += [
+        SiteFigures(
+            own.thread, each.method, each.stack, each.measured, each.wall_ns, each.cpu_ns, _EXACT
+        )
+        for each in own.sites
+        if each.method in exact
+    ]
+    if unexplained := self_times.pop(None, None):
+        wall, known = unexplained[0], unexplained[1] if has_cpu else None
+        result.methods.append(
+            MethodFigures(own.thread, None, None, None, wall, wall, known, known, _TIMES)
+        )
+    if len(exact) < len(own.tallies) or own.samples:
+        below = TimeBelow(evidence, own, times)
+        _add_estimates(evidence, own, below, self_times, has_cpu, counted, result)
+
+
+def _add_estimates(
+    evidence: Evidence,
+    own: ThreadEvidence,
+    below: TimeBelow,
+    self_times: dict[int | None, list[int]],
+    has_cpu: bool,
+    counted: bool,
+    result: Attribution,
+) -> None:
+    walked: defaultdict[int, list[Site]] = defaultdict(list)
+    for site in own.sites:
+        walked[site.method].append(site)
+    cost = evidence.counted_call_ns(own.thread)
+    for method in sorted((own.tallies.keys() | below.of_method.keys()) - own.exact):
+        self_wall, self_cpu = self_times.get(method, (0, 0))
+        wall, cpu = below.of_method.get(method, (0, 0))
+        # A method with samples and no tally was already running when the recording began.
+        calls = thrown = 0 if counted else None
+        probe_ns = 0
+        if tally := own.tallies.get(method):
+            calls, thrown = tally.calls, tally.thrown
+            wall, cpu = max(wall, tally.wall_ns or 0), max(cpu, tally.cpu_ns or 0)
+            probe_ns = int(max(tally.calls - tally.measured, 0) * cost)
+        # A sampled method that no sample found on top spent too little there to tell.
+        has_self = self_wall > 0 or (wall > 0 and not counted)
+        figures = MethodFigures(
+            own.thread,
+            method,
+            calls,
+            thrown,
+            wall_ns=max(wall, self_wall) or None,
+            self_wall_ns=self_wall if has_self else None,
+            cpu_ns=max(cpu, self_cpu) if has_cpu and wall else None,
+            self_cpu_ns=self_cpu if has_cpu and has_self else None,
+            estimated=_TIMES,
+            samples=own.sample_counts[method],
+            probe_ns=probe_ns,
+        )
+        result.methods.append(figures)
+        result.sites += below.sites(method, figures, walked[method])
+
+
+def _missed_by_samples(evidence: Evidence, own: ThreadEvidence) -> list[StackTime]:
+    """Where no call is timed, the thread's CPU clock shows what the samples missed."""
+    spent = evidence.data.threads[own.thread].cpu_ns or 0
+    missed = spent - sum(sample.cpu_ns or 0 for sample in own.samples)
+    if missed <= max(_LEAST_MISSED_NS, spent // 10):
+        return []
+    return [StackTime(own.thread, None, None, missed, missed, estimated=True)]

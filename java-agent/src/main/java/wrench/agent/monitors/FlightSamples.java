@@ -27,6 +27,7 @@ public final class FlightSamples implements FlightFeed.Listener {
   private final Recording recording;
   private final FlightFeed flight;
   private final boolean allocations;
+  private final Stack outside;
   private final List<Sample> batch = new ArrayList<>();
   private final Set<Long> allocatingThreads = new HashSet<>();
   private FlightStacks stacks;
@@ -49,6 +50,7 @@ public final class FlightSamples implements FlightFeed.Listener {
     recording = around.recording;
     flight = around.flight;
     allocations = around.options.mode == Mode.SAMPLE;
+    outside = WallSampler.outside(around);
     stacks = new FlightStacks(recording, true);
   }
 
@@ -98,9 +100,10 @@ public final class FlightSamples implements FlightFeed.Listener {
     recording.lock.lock();
     try {
       for (Sample sample : batch) {
-        if (sample.stack != null) {
+        Stack stack = sample.stack == null && sample.type == null ? outside : sample.stack;
+        if (stack != null) {
           long cpu = sample.type == null ? sample.weight : 0;
-          recording.addSample(logOf(sample.thread), sample.type, sample.stack, sample.weight, cpu);
+          recording.addSample(logOf(sample.thread), sample.type, stack, sample.weight, cpu);
         }
       }
     } finally {

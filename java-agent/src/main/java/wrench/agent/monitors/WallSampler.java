@@ -10,6 +10,7 @@ import wrench.agent.runtime.AgentThread;
 import wrench.agent.runtime.Fields;
 import wrench.agent.runtime.Recording;
 import wrench.agent.runtime.Stack;
+import wrench.agent.runtime.Stacks;
 import wrench.agent.runtime.ThreadLog;
 import wrench.agent.runtime.ThreadMeters;
 import wrench.agent.runtime.ThreadSnapshot;
@@ -27,6 +28,7 @@ public final class WallSampler implements Monitor {
   private final Recording recording;
   private final FlightFeed flight;
   private final boolean everyThread;
+  private final Stack outside;
   private final List<Look> unsaved = new ArrayList<>();
   private Map<Long, Look> previous = new HashMap<>();
   private long previousAt = System.nanoTime();
@@ -48,6 +50,19 @@ public final class WallSampler implements Monitor {
     recording = around.recording;
     flight = around.flight;
     everyThread = around.options.mode == Mode.SAMPLE;
+    outside = outside(around);
+  }
+
+  /**
+   * Where samples outside the included methods go, or null. Without timed calls, only they can tell
+   * time that was spent elsewhere from time that the samples missed.
+   */
+  static Stack outside(Surroundings around) {
+    if (around.options.mode != Mode.SAMPLE) {
+      return null;
+    }
+    Stacks stacks = around.recording.stacks;
+    return stacks.of(List.of(stacks.frame("", "[outside]", null, -1, null)), false);
   }
 
   @Override
@@ -215,9 +230,10 @@ public final class WallSampler implements Monitor {
       if (look.cpuReading >= 0) {
         log.cpuNanos = Math.max(log.cpuNanos, 0) + look.cpuSpent;
       }
-      if (look.stack != null) {
+      Stack stack = look.stack == null && look.sampled && look.onCpu ? outside : look.stack;
+      if (stack != null) {
         long cpu = look.onCpu ? Math.min(look.cpuSpent, look.wall) : 0;
-        recording.addSample(log, null, look.stack, look.wall, cpu);
+        recording.addSample(log, null, stack, look.wall, cpu);
       }
     }
     unsaved.clear();

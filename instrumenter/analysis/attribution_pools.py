@@ -1,0 +1,234 @@
+"""Self times of one thread, where some of its methods were too hot to time.
+
+Time during which untimed calls ran was still measured, as a whole, by the nearest method above that
+had every call timed. Each such pool is divided among the methods that claim it: first by random
+timed calls where those are long enough to trust, then by samples. A pool never gives out more than
+it holds, and what nobody claims is unattributed, so self times add up to the measured totals.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from instrumenter.analysis.attribution_evidence import Evidence, ThreadEvidence
+from instrumenter.analysis.figures import StackTime
+from instrumenter.analysis.shares import share_out
+from instrumenter.model import Sample, Site
+
+# A shortfall within two periods of the sampler, or a tenth of the pool, is chance.
+_CHANCE_NS = 20_000_000
+_CHANCE_PART = 10
+_CUT = -1
+
+
+@dataclass
+class _Claim:
+    method: int | None
+    places: dict[int, tuple[int, int]]  # wall and CPU time by stack, which spread the grant
+    wall: int
+    cpu: int
+    firm: bool = False
+
+
+@dataclass
+class _Pool:
+    sites: defaultdict[int, list[Site]] = field(default_factory=lambda: defaultdict(list))
+    samples: defaultdict[int, list[Sample]] = field(default_factory=lambda: defaultdict(list))
+    wall: int = 0
+    cpu: int = 0
+
+
+class PoolDivider:
+    def __init__(self, evidence: Evidence, own: ThreadEvidence, has_cpu: bool) -> None:
+        self._evidence = evidence
+        self._own = own
+        self._has_cpu = has_cpu
+        self._owners: dict[int, int | None] = {}
+        self._weights: Counter[int] = Counter()
+        for site in own.sites:
+            self._weights[site.method] += site.weight
+
+    def self_times(self) -> list[StackTime]:
+        """The estimated part: all but the time that sites have as their own."""
+        pools = self._pools()
+        free = pools.pop(None, _Pool())
+        times = []
+        for owner, pool in pools.items():
+            times += self._divide(owner, pool, pool.wall, pool.cpu)
+        return times + self._divide_free(free, times)
+
+    def _pools(self) -> dict[int | None, _Pool]:
+        pools: defaultdict[int | None, _Pool] = defaultdict(_Pool)
+        exact = self._own.exact
+        placed = [
+            (site.method if site.method in exact else self._owner(site.stack), site)
+            for site in self._own.sites
+        ]
+        sizes: Counter[int | None] = Counter()
+        for owner, site in placed:
+            if owner is not None and owner != _CUT:
+                sizes[owner] += site.shared_wall_ns
+        # A cut stack hides its owner, and most time lies under the largest.
+        likeliest = max(sizes, key=sizes.__getitem__) if sizes.total() else None
+        for owner, site in placed:
+            pool = pools[likeliest if owner == _CUT else owner]
+            pool.sites[site.method].append(site)
+            pool.wall += site.shared_wall_ns
+            pool.cpu += min(site.shared_cpu_ns or 0, site.shared_wall_ns)
+        for sample in self._own.samples:
+            method = self._evidence.innermost[sample.stack]
+            if method is not None:
+                owner = self._owner(sample.stack)
+                pools[likeliest if owner == _CUT else owner].samples[method].append(sample)
+        return pools
+
+    def _owner(self, stack: int) -> int | None:
+        """The innermost method of the stack that had every call measured."""
+        data, exact = self._evidence.data, self._own.exact
+        passed = []
+        owner: int | None = None
+        level: int | None = stack
+        while level is not None:
+            method = self._evidence.methods_at[level]
+            if level in self._owners or method in exact:
+                owner = self._owners.get(level, method)
+                break
+            passed.append(level)
+            level, frame = data.stacks[level]
+            if level is None and not data.frames[frame].class_name:
+                owner = _CUT
+        self._owners.update(dict.fromkeys(passed, owner))
+        return owner
+
+    def _claims(self, pool: _Pool) -> list[_Claim]:
+        claims = []
+        for method in pool.sites.keys() | pool.samples.keys():
+            sites, samples = pool.sites.get(method, []), pool.samples.get(method, [])
+            if method in self._own.exact and not any(site.shared_wall_ns for site in sites):
+                continue
+            wall = sum(site.own_wall_ns for site in sites)
+            cpu = sum(site.own_cpu_ns or 0 for site in sites)
+            if timed := self._timed_claim(method, sites):
+                claims.append(timed)
+                wall, cpu = wall + timed.wall, cpu + timed.cpu
+            places = {each.stack: (each.wall_ns, each.cpu_ns or 0) for each in samples}
+            sampled_wall, sampled_cpu = _sums(places)
+            probes = min(self._probe_ns(method, samples), sampled_cpu * 15 // 16)
+            more_cpu = max(sampled_cpu - probes - cpu, 0)
+            more_wall = max(sampled_wall - probes - wall, 0)
+            if more_wall:
+                claims.append(_Claim(method, places, more_wall, min(more_cpu, more_wall)))
+        return claims
+
+    def _probe_ns(self, method: int, samples: list[Sample]) -> int:
+        """What the method's counter cost, in the part of its samples that these are."""
+        tally = self._own.tallies.get(method)
+        if tally is None or not samples:
+            return 0
+        part = sum(each.count for each in samples) / max(self._own.sample_counts[method], 1)
+        cost = self._evidence.counted_call_ns(self._own.thread)
+        return int(max(tally.calls - tally.measured, 0) * cost * part)
+
+    def _timed_claim(self, method: int, sites: list[Site]) -> _Claim | None:
+        key = self._evidence.recording_of(self._own.thread), method
+        tally = self._own.tallies.get(method)
+        if tally is None or not self._weights[method] or key not in self._evidence.walk_trust:
+            return None
+        untimed = max(tally.calls - tally.measured, 0)
+        scale = self._evidence.walk_trust[key] * untimed / self._weights[method]
+        places = {
+            site.stack: (site.weighted_wall_ns, site.weighted_cpu_ns or 0)
+            for site in sites
+            if site.weight
+        }
+        # The walked calls themselves are already in the sites' own time.
+        walked = sum(site.walks for site in sites) / max(sum(site.weight for site in sites), 1)
+        wall, cpu = (int(time * scale * max(1 - walked, 0)) for time in _sums(places))
+        return _Claim(method, places, wall, min(cpu, wall), firm=True) if wall else None
+
+    def _divide(self, owner: int | None, pool: _Pool, wall: int, cpu: int) -> list[StackTime]:
+        if not wall:
+            return []
+        claims = self._claims(pool)
+        shared = {
+            site.stack: (site.shared_wall_ns, site.shared_cpu_ns or 0)
+            for sites in pool.sites.values()
+            for site in sites
+            if site.shared_wall_ns
+        }
+        if not claims and wall <= _CHANCE_NS:
+            # Too brief to be sampled: each stretch stays with the call that measured it.
+            return [
+                self._time(self._evidence.methods_at[stack], stack, spent, min(on_cpu, spent))
+                for stack, (spent, on_cpu) in shared.items()
+            ]
+        firm = [claim.firm for claim in claims]
+        on_cpu = _grant(cpu, [claim.cpu for claim in claims], firm)
+        waits = [max(claim.wall - got, 0) for claim, got in zip(claims, on_cpu, strict=True)]
+        off_cpu = _grant(wall - cpu, waits, firm)
+        times = []
+        for claim, running, waiting in zip(claims, on_cpu, off_cpu, strict=True):
+            times += self._spread(claim.method, claim.places, running, waiting)
+        under = {
+            site.stack: shared[site.stack]
+            for site in (pool.sites.get(owner, []) if owner is not None else [])
+            if site.stack in shared
+        }
+        left = cpu - sum(on_cpu), wall - cpu - sum(off_cpu)
+        return times + self._spread(None, under or shared, *left)
+
+    def _divide_free(self, pool: _Pool, pooled: list[StackTime]) -> list[StackTime]:
+        """Under no measured method, only the thread's own clocks bound what samples may claim."""
+        data = self._evidence.data
+        thread = data.threads[self._own.thread]
+        claims = self._claims(pool)
+        taken = [(time.wall_ns, time.cpu_ns or 0) for time in pooled]
+        taken += [(site.own_wall_ns, site.own_cpu_ns or 0) for site in self._own.sites]
+        cpu = sum(claim.cpu for claim in claims)
+        wall = sum(claim.wall for claim in claims)
+        if thread.cpu_ns is not None:
+            cpu = min(cpu, max(thread.cpu_ns + _CHANCE_NS - sum(time for _, time in taken), 0))
+        if duration := data.recordings[thread.recording]["duration_ns"]:
+            wall = min(wall, max(duration * thread.members - sum(time for time, _ in taken), 0))
+        cpu = max(min(cpu, wall), pool.cpu)
+        return self._divide(None, pool, max(wall, pool.wall, cpu), cpu)
+
+    def _spread(
+        self, method: int | None, places: dict[int, tuple[int, int]], running: int, waiting: int
+    ) -> list[StackTime]:
+        if not running + waiting:
+            return []
+        if not places:
+            return [self._time(method, None, running + waiting, running)]
+        walls = [max(wall, 1) for wall, _ in places.values()]
+        cpus = [cpu for _, cpu in places.values()]
+        waits = [max(wall - cpu, 0) for wall, cpu in places.values()]
+        on_cpu = share_out(running, cpus if any(cpus) else walls)
+        # Time off the CPU beyond the sampled waits was spent ready to run, where the thread ran.
+        waited = min(waiting, sum(waits))
+        off_cpu = zip(share_out(waited, waits), share_out(waiting - waited, walls), strict=True)
+        return [
+            self._time(method, stack, cpu + sum(off), cpu)
+            for stack, cpu, off in zip(places, on_cpu, off_cpu, strict=True)
+            if cpu + sum(off)
+        ]
+
+    def _time(self, method: int | None, stack: int | None, wall: int, cpu: int) -> StackTime:
+        known = cpu if self._has_cpu else None
+        return StackTime(self._own.thread, method, stack, wall, known, estimated=True)
+
+
+def _sums(places: dict[int, tuple[int, int]]) -> tuple[int, int]:
+    return sum(wall for wall, _ in places.values()), sum(cpu for _, cpu in places.values())
+
+
+def _grant(available: int, claims: list[int], firm: list[bool]) -> list[int]:
+    """What each claim gets. Firm ones are served first, and a shortfall by chance is shared out."""
+    claimed = sum(claims)
+    if claimed <= available:
+        by_chance = available - claimed <= max(_CHANCE_NS, available // _CHANCE_PART)
+        return share_out(available, claims) if by_chance else claims
+    first = [claim * is_firm for claim, is_firm in zip(claims, firm, strict=True)]
+    rest = [claim - served for claim, served in zip(claims, first, strict=True)]
+    granted = min(sum(first), available)
+    shares = zip(share_out(granted, first), share_out(available - granted, rest), strict=True)
+    return [sum(both) for both in shares]

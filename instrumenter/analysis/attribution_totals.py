@@ -1,0 +1,97 @@
+"""Totals and sites of one thread's hot methods, summed from the self times below them."""
+
+from collections import Counter, defaultdict
+
+from instrumenter.analysis.attribution_evidence import Evidence, ThreadEvidence
+from instrumenter.analysis.figures import MethodFigures, SiteFigures, StackTime
+from instrumenter.analysis.shares import share_out
+from instrumenter.model import Site
+
+_ESTIMATED = frozenset({"calls", "wall_ns", "cpu_ns"})
+
+
+class TimeBelow:
+    """The wall and CPU time under each call on a thread's stacks."""
+
+    def __init__(self, evidence: Evidence, own: ThreadEvidence, times: list[StackTime]) -> None:
+        self._evidence = evidence
+        self._own = own
+        self.of_method: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0])
+        # By method and then the caller's stack, since a call's own line changes as it runs.
+        self._of_call: defaultdict[int, dict[int | None, list[int]]] = defaultdict(dict)
+        self._a_stack: dict[tuple[int, int | None], int] = {}
+        for stack, (wall, cpu) in self._sum_upwards(times).items():
+            method = evidence.methods_at[stack]
+            if method is None or method in own.exact:
+                continue
+            caller = evidence.data.stacks[stack].parent
+            self._a_stack.setdefault((method, caller), stack)
+            totals = [self._of_call[method].setdefault(caller, [0, 0])]
+            if stack not in evidence.recursive:
+                totals.append(self.of_method[method])
+            for total in totals:
+                total[0] += wall
+                total[1] += cpu
+
+    def sites(self, method: int, figures: MethodFigures, walked: list[Site]) -> list[SiteFigures]:
+        calls = self._calls_by_stack(method, walked)
+        below = self._of_call.get(method, {})
+        if not calls:
+            stacks = [self._a_stack[method, caller] for caller in below]
+            return [
+                self._site(figures, stack, figures.calls, *time)
+                for stack, time in zip(stacks, below.values(), strict=True)
+            ]
+        parents = self._evidence.data.stacks
+        unmatched = dict(below)
+        times = [
+            [0, 0] if stack is None else unmatched.pop(parents[stack].parent, [0, 0])
+            for stack in calls
+        ]
+        # Samples also find stacks that no walk did; their time goes by the calls.
+        for column, total in enumerate((figures.wall_ns, figures.cpu_ns)):
+            rest = max((total or 0) - sum(time[column] for time in times), 0)
+            for row, share in enumerate(share_out(rest, list(calls.values()))):
+                times[row] = list(times[row])
+                times[row][column] += share
+        return [
+            self._site(figures, stack, count, *time)
+            for (stack, count), time in zip(calls.items(), times, strict=True)
+        ]
+
+    def _calls_by_stack(self, method: int, walked: list[Site]) -> dict[int | None, int]:
+        """The measured calls, and the rest of the exact count shared out by the random walks."""
+        tally = self._own.tallies.get(method)
+        calls: Counter[int | None] = Counter({site.stack: site.measured for site in walked})
+        rest = tally.calls - calls.total() if tally else 0
+        if rest > 0:
+            key = self._evidence.recording_of(self._own.thread), method
+            weights = {site.stack: site.weight for site in walked if site.weight}
+            weights = weights or self._evidence.walk_weights.get(key, {})
+            shares = zip(weights, share_out(rest, list(weights.values())), strict=True)
+            calls.update(dict(shares) if weights else {None: rest})
+        return {stack: count for stack, count in calls.items() if count}
+
+    def _site(
+        self, of: MethodFigures, stack: int | None, calls: int | None, wall: int, cpu: int
+    ) -> SiteFigures:
+        assert of.method is not None
+        known_cpu = cpu if wall and of.cpu_ns is not None else None
+        return SiteFigures(of.thread, of.method, stack, calls, wall or None, known_cpu, _ESTIMATED)
+
+    def _sum_upwards(self, times: list[StackTime]) -> dict[int, list[int]]:
+        stacks = self._evidence.data.stacks
+        sums: dict[int, list[int]] = {}
+        for time in times:
+            level = time.stack
+            while level is not None and level not in sums:
+                sums[level] = [0, 0]
+                level = stacks[level].parent
+            if time.stack is not None:
+                sums[time.stack][0] += time.wall_ns
+                sums[time.stack][1] += time.cpu_ns or 0
+        for stack in sorted(sums, reverse=True):
+            if (parent := stacks[stack].parent) is not None:
+                sums[parent][0] += sums[stack][0]
+                sums[parent][1] += sums[stack][1]
+        return sums
