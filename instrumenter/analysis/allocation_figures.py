@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.totals import share_out
+from instrumenter.analysis.shares import share_out
 from instrumenter.model import AllocationSite
 
 _EXACT: frozenset[str] = frozenset()

@@ -30,7 +30,9 @@ def cautions_of(row: Row, parts: Sequence[MethodFigures]) -> list[str]:
     """The keys of `CAUTIONS` that apply to a row of the methods view."""
     cautions = []
     sampled = "self_wall_ns" in row["estimated_fields"] and row["self_wall_ns"] is not None
-    if row["wall_ns"] is not None and row["probe_ns"] > row["wall_ns"] and not sampled:
+    # A hot method's probe cost is its own counter's; a timed one's includes its callees'.
+    time = row["self_wall_ns"] if _is_hot(row) else row["wall_ns"]
+    if time is not None and row["probe_ns"] > time:
         cautions.append("mostly-probe")
     if sampled and row["samples"] < ENOUGH_SAMPLES and parts[0].method is not None:
         cautions.append("few-samples")
@@ -41,15 +43,22 @@ def cautions_of(row: Row, parts: Sequence[MethodFigures]) -> list[str]:
     return cautions
 
 
-def explain(caution: str, example: str) -> str:
-    """What a mark means and its cure, spelled out for the method `example`."""
-    owner, member, _ = split_name(example)
+def explain(caution: str, row: Row) -> str:
+    """What a mark means and its cure, spelled out for one row that has it."""
+    owner, member, _ = split_name(row["method"])
+    pattern = re.escape(f"{owner}.{member}") if member else re.escape(owner) + r"\..*"
     if caution == "mostly-probe":
-        return "! mostly probe: its cost, taken out, exceeded this. For a fair time: `mode: sample`"
+        cure = "For a fair time: `mode: sample`"
+        if _is_hot(row):
+            cure = f"Leave the method out: `{{match: method, exclude: '{pattern}'}}`"
+        return f"! mostly probe: its cost, taken out, exceeded this. {cure}"
     if caution == "few-samples":
-        pattern = re.escape(f"{owner}.{member}") if member else re.escape(owner) + r"\..*"
         return (
             f"? under {ENOUGH_SAMPLES} samples. Record for longer, or time every call: "
             f"`{{mode: exact, match: method, include: '{pattern}'}}`"
         )
     return "+ at least: some of the threads, such as virtual ones, have no CPU clock."
+
+
+def _is_hot(row: Row) -> bool:
+    return "wall_ns" in row["estimated_fields"]

@@ -50,19 +50,6 @@ def count_by_thread(profile: Analysis, parts: Iterable[Any], field: str) -> dict
     return dict(sorted(counts.items(), key=lambda item: -(item[1] or 0)))
 
 
-def share_out(total: int, weights: Sequence[int]) -> list[int]:
-    """Whole numbers in proportion to `weights` that add up to `total`, each off by less than 1."""
-    whole = sum(weights)
-    shares = []
-    reached = given = 0
-    for weight in weights:
-        reached += weight
-        due = (2 * reached * total + whole) // (2 * whole)
-        shares.append(due - given)
-        given = due
-    return shares
-
-
 def ratio_to_median(rows: list[Row], figure: str, into: str) -> None:
     """Sets each row's `into` to its `figure` as a multiple of the rows' lower median."""
     known = sorted(row[figure] for row in rows if row.get(figure) is not None)

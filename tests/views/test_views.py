@@ -168,7 +168,7 @@ def test_estimates_unknowns_and_doubts_reach_every_row():
     profile = builder.profile()
     profile.attribution = Attribution(
         [
-            MethodFigures(main, hot, 900, 0, 70, 70, 70, 70, TIMES, samples=3),
+            MethodFigures(main, hot, 900, 0, 70, 70, 70, 70, TIMES, samples=3, probe_ns=90),
             MethodFigures(main, tiny, 1, 0, 4, 4, 4, 4, frozenset(), probe_ns=50),
             MethodFigures(virtual, tiny, 1, 0, 6, 6, None, None, frozenset()),
             MethodFigures(main, None, None, None, 20, 20, 20, 20, TIMES),
@@ -177,12 +177,14 @@ def test_estimates_unknowns_and_doubts_reach_every_row():
         [StackTime(main, hot, None, 70, 70, True), StackTime(main, None, 0, 20, 20, True)],
     )
     hot_row, unattributed, tiny_row = profile.rows()
-    assert fields(hot_row, "estimated", "cautions") == (True, ["few-samples"])
+    assert fields(hot_row, "estimated", "cautions") == (True, ["mostly-probe", "few-samples"])
     assert fields(unattributed, "method", "calls", "cautions") == ("[unattributed]", None, [])
     assert tiny_row["cautions"] == ["mostly-probe", "partial"]
     assert {"cpu_ns", "wall_percent"} <= set(tiny_row["estimated_fields"])
     assert "wall_ns" not in tiny_row["estimated_fields"]
-    assert r"include: 'shop\.Cart\.hot'" in select(profile, "methods", Query()).notes()[0]
+    notes = select(profile, "methods", Query()).notes()
+    assert r"exclude: 'shop\.Cart\.hot'" in notes[0]
+    assert r"include: 'shop\.Cart\.hot'" in notes[1]
     assert fields(profile.rows("sites")[0], "stack", "estimated") == (["[unsampled]"], True)
     assert [fields(row, "depth", "method", "estimated") for row in profile.rows("tree")] == [
         (0, "[unsampled]", True),

@@ -108,6 +108,9 @@ def _total_groups(profile: Analysis, threads: set[int], group_by: str, rows: lis
     )
     for row in rows:
         row[group_by] = row["method"]
+        # The probe costs of methods that call one another overlap, so their sum proves nothing.
+        row["probe_ns"] = None
+        row["cautions"] = [caution for caution in row["cautions"] if caution != "mostly-probe"]
         if len({part.method for part in row["parts"]}) > 1:
             totals = add_up(entries.get(row["method"], []), ("wall_ns", "cpu_ns"))
             for figure in ("wall_ns", "cpu_ns"):
@@ -122,11 +125,11 @@ def _complete(profile: Analysis, row: Row) -> None:
 
 
 def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
-    examples: dict[str, str] = {}
+    examples: dict[str, Row] = {}
     for row in rows:
         for caution in row["cautions"]:
-            examples.setdefault(caution, row["method"])
-    notes = [explain(caution, method) for caution, method in examples.items()]
+            examples.setdefault(caution, row)
+    notes = [explain(caution, row) for caution, row in examples.items()]
     labelled: dict[str, str] = {}
     for row in rows if query.group_by is None else ():
         method = row["parts"][0].method

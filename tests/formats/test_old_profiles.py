@@ -1,0 +1,51 @@
+"""Profiles that earlier agents wrote stay readable. Never record one of these again; add another.
+
+version-1.wrench is Till.java in the default mode, with the host's name and paths replaced.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from instrumenter import load
+from instrumenter.analysis.query import Query
+from instrumenter.analysis.view import view_names
+from instrumenter.reports.formats import render
+from instrumenter.reports.style import Style
+from tests.views.builder import named
+
+
+@pytest.fixture(scope="module")
+def profile():
+    return load(Path(__file__).with_name("version-1.wrench"))
+
+
+def test_counts_are_the_programs(profile):
+    methods = named(profile.rows())
+    assert methods["till.Till.price(long)"]["threads"] == {"main": 9_000_000, "clerk": 1_000_000}
+    assert methods["till.Till.refuse()"]["thrown"] == 1
+    assert methods["till.Till.main(java.lang.String[])"]["wall_ns"] >= 50_000_000
+    (made,) = profile.rows("allocations")
+    assert (made["class"], made["count"]) == ("till.Till$Receipt", 10_000_000)
+    assert profile.warnings == []
+
+
+def test_sites_add_up_to_the_counts(profile):
+    assert sum(row["calls"] for row in profile.rows("sites", match="price")) == 10_000_000
+    assert sum(row["count"] for row in profile.rows("allocation-sites")) == 10_000_000
+
+
+@pytest.mark.parametrize(
+    ("metric", "field"), [("cpu", "self_cpu_ns"), ("wall", "self_wall_ns"), ("calls", "calls")]
+)
+def test_exports_and_the_tree_agree_with_the_methods(profile, metric, field):
+    lines = render(profile, "methods", "collapsed", Query(metric=metric), Style()).chunks
+    totals = [sum(row[field] or 0 for row in profile.rows(view)) for view in ("methods", "tree")]
+    assert totals == [sum(int(line.split()[-1]) for line in lines)] * 2
+
+
+@pytest.mark.parametrize("view", view_names())
+def test_every_view_has_rows_or_a_reason(profile, view):
+    rows = profile.rows(view)
+    assert rows or rows.why_empty
+    assert b"till.Till" in b"".join(render(profile, view, "table", Query(), Style(80)).chunks)
