@@ -69,13 +69,16 @@ def call_tree(profile: Analysis, threads: set[int]) -> Node:
     return nodes[0]
 
 
-def walk(root: Node) -> Iterator[tuple[int, Node]]:
-    """Every node below `root` with its depth, depth first."""
+def walk(root: Node, least_ns: int = 0) -> Iterator[tuple[int, Node]]:
+    """Every node below `root` with its depth, depth first, but for branches under `least_ns`."""
     pending = [(0, child) for child in root.children]
     while pending:
         depth, node = pending.pop()
+        if least_ns and (node.wall_ns or 0) < least_ns:
+            continue
         yield depth, node
-        pending.extend((depth + 1, child) for child in node.children)
+        for child in node.children:
+            pending.append((depth + 1, child))
 
 
 def outermost(root: Node, group_of: Callable[[int], str]) -> dict[str, list[Node]]:

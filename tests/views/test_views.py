@@ -108,6 +108,7 @@ def test_the_tree_is_depth_first_with_the_heaviest_first(profile):
         (2, "shop.Tax.of()", 2, 20),
     ]
     assert [row["wall_ns"] // MS for row in profile.rows("tree", limit=3)] == [550, 450, 300]
+    assert select(profile, "tree", Query(limit=3)).total == 7
 
 
 def test_a_table_of_the_tree_shows_the_callers_of_a_match(profile):

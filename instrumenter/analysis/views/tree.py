@@ -1,5 +1,6 @@
 """A row for each node of the call tree of the included methods, depth first."""
 
+import heapq
 from collections import defaultdict
 
 from instrumenter.analysis.call_tree import call_tree, walk
@@ -15,9 +16,13 @@ _FIGURES = ("calls", "wall_ns", "self_wall_ns", "cpu_ns", "self_cpu_ns")
 
 def _rows(profile: Analysis, query: Query) -> list[Row]:
     root = call_tree(profile, profile.threads(query))
+    times = [node.wall_ns or 0 for _, node in walk(root)]
+    least_ns = 0
+    if query.limit and times and query.match is None and query.sort is None and not query.reverse:
+        least_ns = heapq.nlargest(query.limit, times)[-1]  # nothing lighter can be kept
     rows: list[Row] = []
     path: list[int] = []
-    for depth, node in walk(root):
+    for depth, node in walk(root, least_ns):
         del path[depth:]
         row = add_up([node], _FIGURES)
         row["depth"], row["index"], row["parent"] = depth, len(rows), path[-1] if path else None
@@ -25,6 +30,7 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
         row["total_percent"] = percent(node.wall_ns, root.wall_ns)
         if "wall_ns" in root.estimated:
             row["estimated_fields"] = node.estimated | {"total_percent"}
+        row["nodes"] = len(times)
         path.append(len(rows))
         rows.append(row)
     return rows
@@ -42,7 +48,7 @@ def _arrange(
             if wanted[row["index"]] and row["parent"] is not None:
                 wanted[row["parent"]] = True
     ranked = order(rows)
-    total = sum(wanted)
+    total = rows[0]["nodes"] if rows and query.match is None else sum(wanted)
     if query.limit and total > query.limit:
         candidates = [row for row in ranked if matches(row["method"])]
         wanted = _best(rows, candidates, query, with_callers)
