@@ -41,7 +41,7 @@ def render(
     comparison: Comparison, view: str, format_name: str, gate: list[GateLine], style: Style
 ) -> Rendered:
     if format_name == "html":
-        page = html_export.pages().render_diff(comparison)
+        page = html_export.pages().render_diff(comparison, gate)
         return Rendered(encoded([page]))
     if format_name not in TABLE_FORMATS:
         raise WrenchError(f"diff cannot write {format_name}. Use html, {', '.join(TABLE_FORMATS)}.")

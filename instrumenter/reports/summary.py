@@ -36,7 +36,7 @@ def render_summary(
         _table(methods, style) or note_lines([methods.why_empty or ""], style),
         _table(allocations, style),
         note_lines(_findings(profile), style),
-        note_lines([*_coverage(profile), *_probe_cost(profile), *remarks_of(profile)], style),
+        note_lines([*coverage(profile), *probe_cost(profile), *remarks_of(profile)], style),
         _warning_lines(profile, style),
         _next_steps(methods, path, style),
     ]
@@ -79,7 +79,7 @@ def _findings(profile: Analysis) -> list[str]:
     return lines
 
 
-def _coverage(profile: Analysis) -> list[str]:
+def coverage(profile: Analysis) -> list[str]:
     configs = [recording["config"] for recording in profile.recordings]
     if profile.modes == {"off"}:
         return []
@@ -109,7 +109,7 @@ def _coverage(profile: Analysis) -> list[str]:
     return lines
 
 
-def _probe_cost(profile: Analysis) -> list[str]:
+def probe_cost(profile: Analysis) -> list[str]:
     probes = [recording["probes"] for recording in profile.recordings]
     costs = []
     for key, kind in (("counted_call_ns", "counted"), ("timed_call_ns", "timed")):
