@@ -10,6 +10,7 @@ from pathlib import Path
 
 from instrumenter.config import Config
 from instrumenter.errors import WrenchError
+from instrumenter.jvm.agent_jar import agent_jar
 from instrumenter.jvm.application import Application
 from instrumenter.jvm.discovery import Jvm
 from instrumenter.jvm.launch import launch
@@ -25,6 +26,7 @@ def run_and_report(
     quiet: bool,
 ) -> int:
     """Returns the application's exit code."""
+    agent_jar()  # a checkout may have to build it, and Ctrl-C must be able to stop that
     with SignalRelay() as relay:
 
         def wait(host: "subprocess.Popen[bytes]") -> None:

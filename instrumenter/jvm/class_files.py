@@ -43,8 +43,7 @@ def _in_entry(entry: Path, visited: set[str]) -> Iterator[ClassFile]:
         return
     visited.add(os.path.realpath(entry))
     if entry.is_dir():
-        for path in sorted(entry.rglob("*.class")):
-            yield ClassFile(_class_name(path.relative_to(entry).as_posix()), path.read_bytes)
+        yield from _in_folder(entry)
     elif zipfile.is_zipfile(entry):
         try:
             with zipfile.ZipFile(entry) as jar:
@@ -54,6 +53,21 @@ def _in_entry(entry: Path, visited: set[str]) -> Iterator[ClassFile]:
             raise _damaged(str(entry), error) from None
         for url in linked:
             yield from _in_entry(entry.parent / unquote(url.removeprefix("file:")), visited)
+
+
+def _in_folder(root: Path) -> Iterator[ClassFile]:
+    for folder, subfolders, files in os.walk(root):
+        subfolders[:] = sorted(name for name in subfolders if "." not in name)  # no package has one
+        for path in (Path(folder, name) for name in sorted(files) if name.endswith(".class")):
+            name = _class_name(path.relative_to(root).as_posix())
+            yield ClassFile(name, functools.partial(_read_file, path))
+
+
+def _read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise _damaged(str(path), error.strerror) from None
 
 
 def _in_jar(jar: zipfile.ZipFile, place: str, depth: int) -> Iterator[ClassFile]:

@@ -65,6 +65,7 @@ def launch(
     destination = Destination(output, application.name)
     folder = tempfile.mkdtemp(prefix="wrench-")
     try:
+        _require_nameable(destination.real_path)
         options = agent_options(
             config, output=destination.real_path, hosted="true", **(agent_keys or {})
         )
@@ -118,6 +119,15 @@ def original_lc_ctype() -> str | None:
     return next((os.fsdecode(v[len(prefix) :]) for v in at_start if v.startswith(prefix)), None)
 
 
+def _require_nameable(path: Path) -> None:
+    locale = os.environ.get("LC_ALL") or original_lc_ctype() or os.environ.get("LANG") or "C"
+    if sys.platform == "linux" and locale in ("C", "POSIX") and not str(path).isascii():
+        raise WrenchError(
+            f"in the {locale} locale Java cannot write to {path}, which is not ASCII. "
+            "Set LC_ALL=C.UTF-8, or give -o another path."
+        )
+
+
 def _launcher_properties(application: Application, arguments: Sequence[str]) -> list[str]:
     # JPype takes only valid text. The application itself gets its arguments' exact bytes.
     command = " ".join([application.target, *arguments]).encode(errors="replace").decode()
@@ -139,6 +149,7 @@ def _host(job: Job, folder: str, wait: Wait, popen_options: dict[str, Any]) -> i
             wait(host)
         finally:
             host.terminate()
+            host.wait()  # Popen itself does not, after Ctrl-C
     return host.returncode
 
 

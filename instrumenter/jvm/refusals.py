@@ -15,6 +15,7 @@ _STOPPED_ON_REQUEST = {
     status for number in (signal.SIGINT, signal.SIGTERM) for status in (-number, 128 + number)
 }
 _CLASS_VERSION_OFFSET = 44
+_CLASS_FOLDERS = ("bin", "build", "classes", "main", "out")
 
 
 def explain_failed_start(
@@ -36,6 +37,11 @@ def explain_failed_start(
         return WrenchError(
             f"{application.target} needs Java {needed}, and this JVM is older. "
             "Choose a newer one with --java-home or JAVA_HOME."
+        )
+    if "AccessControlException" in log:
+        return WrenchError(
+            "the security manager keeps wrench out of this JVM. "
+            "Leave out -Djava.security.manager while you profile."
         )
     if "main class" in log or "ain method" in log:
         fix = "Check the main class and the class path."
@@ -59,7 +65,13 @@ def _missing_main_class(name: str, application: Application, known: list[str]) -
     nearest = [each for each in known if each.rpartition(".")[2].lower() == simple][:3]
     nearest = nearest or difflib.get_close_matches(name, known, n=1, cutoff=0.75)
     absent = [entry for entry in application.class_path if not Path(entry).exists()]
-    if nearest:
+    below = [each.removesuffix(f".{name}") for each in nearest if each.endswith(f".{name}")]
+    folders = [Path(entry, *each.split(".")) for entry in application.class_path for each in below]
+    # A folder such as target/classes is a mistake in the path; com/example is one in the name.
+    roots = [each for each in folders if each.is_dir() and each.name in _CLASS_FOLDERS]
+    if roots:
+        fix = f"It is in {roots[0]}: use --classpath {roots[0]}"
+    elif nearest:
         fix = f"Did you mean {' or '.join(nearest)}?"
     elif absent:
         fix = f"Correct --classpath: {', '.join(absent[:3])} does not exist."

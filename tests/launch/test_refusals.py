@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -75,6 +76,22 @@ def test_run_refuses(folder, arguments, message):
 def test_each_mistake_has_its_message(folder, call, message):
     with pytest.raises(WrenchError, match=message):
         call()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere file names ignore the locale")
+def test_an_output_path_that_java_cannot_name(ending_jar, tmp_path):
+    command = ["run", ending_jar, "-o", "größe.wrench"]
+    result = wrench(*command, cwd=tmp_path, env={"LC_ALL": "C"}, exit_code=2)
+    assert "LC_ALL=C.UTF-8" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_class_path_above_the_classes_gets_the_right_one(classes, tmp_path):
+    shutil.copytree(classes, tmp_path / "target" / "classes")
+    result = wrench(
+        "init", "com.example.Ending", cwd=tmp_path, env={"CLASSPATH": None}, exit_code=2
+    )
+    assert f"use --classpath {os.path.join('target', 'classes')}" in result.stderr
 
 
 def test_runs_in_the_same_second_get_files_of_their_own(tmp_path):

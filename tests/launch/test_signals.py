@@ -104,3 +104,6 @@ def test_a_closed_standard_error_keeps_the_exit_code(ending):
     with running(command, stdout=subprocess.DEVNULL) as process:
         process.stderr.close()
         assert process.wait() == 7
+    with running(command, preexec_fn=lambda: os.close(2)) as process:
+        assert process.stdout.read() == "hook ran\n"
+        assert process.wait() == 7

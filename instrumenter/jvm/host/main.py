@@ -22,8 +22,12 @@ _SHUTDOWN_GRACE_SECONDS = 10
 
 def main(folder: str) -> None:
     gc.disable()  # JPype would answer a Python collection with System.gc()
+    _fill_closed_streams()
     job = read_job(folder)
     _undo_python_startup(job)
+    for option in job.options:
+        if option.startswith("-XX:NativeMemoryTracking="):  # Java 11 learns it from its launcher
+            os.environ[f"NMT_LEVEL_{os.getpid()}"] = option.partition("=")[2]
     # Like `java`, leave the first thread: the JVM cannot size or guard its stack.
     threading.stack_size(_stack_bytes(job))
     threading.Thread(target=_run_and_exit, args=(job, folder)).start()
@@ -31,6 +35,13 @@ def main(folder: str) -> None:
     signal.raise_signal(signal.SIGTERM)
     time.sleep(_SHUTDOWN_GRACE_SECONDS)
     os._exit(1)
+
+
+def _fill_closed_streams() -> None:
+    """Else the next file to be opened would become a standard stream."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= _STDERR:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
 
 
 def _undo_python_startup(job: Job) -> None:

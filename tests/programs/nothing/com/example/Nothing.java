@@ -1,0 +1,5 @@
+package com.example;
+
+public class Nothing {
+  public static void main(String[] args) {}
+}
