@@ -1,0 +1,9 @@
+"""A profile, or the comparison of two, as one HTML file that needs no network.
+
+Python computes every figure and packs it into named sections; `scripts/` draws them.
+"""
+
+from instrumenter.reports.html.diff_page import render_diff
+from instrumenter.reports.html.report_page import render
+
+__all__ = ["render", "render_diff"]

@@ -1,0 +1,125 @@
+"""What a report opens on: the answer, the totals, and how far they can be trusted."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from instrumenter.analysis.cells import printable
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.selection import Selection
+from instrumenter.analysis.totals import known_sum, percent
+from instrumenter.analysis.units import counted, format_time
+from instrumenter.analysis.view import Kind, Row
+from instrumenter.analysis.warnings import remarks_of, warnings_of
+from instrumenter.model import UNATTRIBUTED, Recording
+from instrumenter.reports.html.catalog import Catalog
+from instrumenter.reports.html.tables import Json, finished, packed
+from instrumenter.reports.summary import coverage, probe_cost
+
+_HOTTEST = 8
+_MOST_MADE = 5
+# A ranking's label, the figure that orders it, and that figure's share.
+_RANKINGS = (("CPU", "self_cpu_ns", "cpu_percent"), ("Wall", "self_wall_ns", "wall_percent"))
+
+
+def main_of(recording: Recording) -> str:
+    """The main class or jar. Its arguments stay out of a page that gets mailed around."""
+    return printable(re.split(r"[/\\]", (recording["command"] or "").partition(" ")[0])[-1])
+
+
+def subject_of(profile: Analysis) -> str:
+    mains = list(dict.fromkeys(filter(None, map(main_of, profile.recordings))))
+    more = f" and {len(mains) - 2:,} more" if len(mains) > 2 else ""
+    return ", ".join(mains[:2]) + more or "Profile"
+
+
+def tile(
+    label: str, kind: Kind, value: float | None, estimated: bool = False, note: str = ""
+) -> Json:
+    return {"label": label, "kind": kind, "value": value, "estimated": estimated, "note": note}
+
+
+def overview(catalog: Catalog, methods: Selection, allocations: Selection) -> Json:
+    profile = methods.profile
+    rankings = [
+        {"label": label, "field": field, "share": share, "table": top(catalog, methods, field)}
+        for label, field, share in (*_RANKINGS, ("Calls", "calls", None))
+        if any(row[field] for row in methods.kept)
+    ]
+    return {
+        "tiles": [each for each in _tiles(methods, allocations) if each["value"] is not None],
+        "rankings": rankings,
+        "why_no_methods": printable(methods.why_empty or ""),
+        "most_made": top(catalog, allocations, allocations.sorted_by or "bytes", _MOST_MADE),
+        "why_no_allocations": printable(allocations.why_empty or ""),
+        "warnings": list(map(printable, warnings_of(profile))),
+        "trust": {
+            "parts": _time_by_source(profile),
+            "facts": list(map(printable, _facts(profile))),
+        },
+    }
+
+
+def top(catalog: Catalog, selection: Selection, field: str, most: int = _HOTTEST) -> Json:
+    ranked = sorted((row for row in selection.kept if row[field]), key=lambda row: -row[field])
+    return packed(catalog, selection.columns, finished(catalog, selection, ranked[:most]))
+
+
+def shares(parts: Iterable[tuple[str, int | None, bool]]) -> list[Json]:
+    """The known ones of some times, each with a key, a mark and its share of them all."""
+    known = [part for part in parts if part[1] is not None]
+    whole = known_sum(value for _, value, _ in known)
+    return [
+        {"key": key, "value": value, "estimated": estimated, "percent": percent(value, whole)}
+        for key, value, estimated in (known if whole else ())
+    ]
+
+
+def _tiles(methods: Selection, allocations: Selection) -> Iterator[Json]:
+    recordings = methods.profile.recordings
+    durations = [each["duration_ns"] for each in recordings if each["duration_ns"] is not None]
+    longest = f"longest of {len(recordings):,} JVMs" if len(recordings) > 1 else ""
+    cpus = recordings[0]["cpus"] if len(recordings) == 1 else None
+    on_cpus = f"on {counted(cpus, 'CPU')}" if cpus else ""
+    yield tile("Recorded", "time", max(durations, default=None), note=longest or on_cpus)
+    ran = sum(row["method"] != UNATTRIBUTED for row in methods.kept)
+    yield _total("CPU time", "time", methods.kept, "self_cpu_ns", "in included code")
+    yield _total("Calls", "count", methods.kept, "calls", f"of {counted(ran, 'method')}")
+    classes = counted(len(allocations.kept), "class", "classes")
+    yield _total("Objects made", "count", allocations.kept, "count", f"of {classes}")
+    real = [each["allocated_bytes"] for each in recordings]
+    sampled = None in real or any(each.get("allocated_bytes_estimated") for each in recordings)
+    yield tile("Allocated", "bytes", known_sum(real), sampled, "by all threads")
+
+
+def _total(label: str, kind: Kind, rows: Sequence[Row], field: str, note: str) -> Json:
+    known = [row for row in rows if row[field] is not None]
+    estimated = any(field in row["estimated_fields"] for row in known)
+    return tile(label, kind, known_sum(row[field] for row in known), estimated, note)
+
+
+def _time_by_source(profile: Analysis) -> list[Json]:
+    wall: Counter[str] = Counter()
+    for part in profile.attribution.methods:
+        source = "sampled" if "self_wall_ns" in part.estimated else "measured"
+        wall["unattributed" if part.method is None else source] += part.self_wall_ns or 0
+    sources = ("measured", "sampled", "unattributed")
+    return shares((key, wall[key], key != "measured") for key in sources if wall[key])
+
+
+def _facts(profile: Analysis) -> Iterator[str]:
+    if profile.data.tallies and not any(
+        "calls" in m.estimated for m in profile.attribution.methods
+    ):
+        yield "Each method's calls were counted exactly."
+    sampling = [each["sampling"] for each in profile.recordings if each["sampling"]]
+    if taken := sum(sample.count for sample in profile.data.samples):
+        periods = {each.get("period_ns") for each in sampling}
+        period = periods.pop() if len(periods) == 1 else None
+        pace = f", one every {format_time(period)}" if period else ""
+        yield f"Estimates rest on {counted(taken, 'sample')}{pace}."
+        if not all(each.get("exact_frames") for each in sampling):
+            yield "The JVM ran without `DebugNonSafepoints`, so a sample may name a nearby method."
+    yield from probe_cost(profile)
+    yield from coverage(profile)
+    yield from remarks_of(profile)

@@ -1,0 +1,42 @@
+// What the drawings on a canvas share.
+
+/** Sizes a canvas in CSS pixels, sharp on any screen, and gives its cleared context. */
+export function prepare(canvas, width, height) {
+  const scale = devicePixelRatio;
+  canvas.width = Math.round(width * scale);
+  canvas.height = Math.round(height * scale);
+  Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+  const context = canvas.getContext("2d");
+  context.scale(scale, scale);
+  context.textBaseline = "middle";
+  return context;
+}
+
+export function font(size, weight = 400, style = "normal") {
+  return `${style} ${weight} ${size}px ${getComputedStyle(document.body).fontFamily}`;
+}
+
+/** The diagonal lines that mark an estimate. */
+export function hatching(context, colour) {
+  const size = 7;
+  const tile = document.createElement("canvas");
+  const pen = prepare(tile, size, size);
+  pen.strokeStyle = colour;
+  pen.lineWidth = 1.2;
+  for (const shift of [-size, 0, size]) {
+    pen.moveTo(shift - 1, size + 1);
+    pen.lineTo(shift + size + 1, -1);
+  }
+  pen.stroke();
+  const pattern = context.createPattern(tile, "repeat");
+  pattern.setTransform(new DOMMatrix().scale(1 / devicePixelRatio));
+  return pattern;
+}
+
+/** As much of `text` as fits, or nothing if that would be too little to read. */
+export function fitted(context, text, room) {
+  const width = context.measureText(text).width;
+  if (width <= room) return text;
+  const length = Math.floor((text.length * room) / width) - 2;
+  return length >= 3 ? `${text.slice(0, length)}…` : "";
+}

@@ -1,0 +1,113 @@
+// All that is known of one row, and the parts that such details are made of.
+
+import { cell } from "./cells.js";
+import { facts, h } from "./dom.js";
+import { amount, bar, figure, isEstimate } from "./figures.js";
+import { counted } from "./format.js";
+import { nameParts } from "./names.js";
+import { stackList, stackSummary } from "./stacks.js";
+
+const SHOWN_AT_FIRST = 5;
+const SHOWN_AT_A_TIME = 50;
+
+export function rowDetails(table, row, more) {
+  const ofKind = (...kinds) => table.columns.filter(({ kind }) => kinds.includes(kind));
+  const listed = table.columns.filter(
+    ({ field, kind, title }) =>
+      title && field !== table.name_field && !["stack", "threads"].includes(kind),
+  );
+  return [
+    heading(table, row),
+    facts(listed.map((column) => [column.title, cell(table, row, column) || "–"])),
+    more,
+    ofKind("stack").map(
+      ({ field }) => row[field] && part(field.replace("_", " "), stackList(row[field])),
+    ),
+    ofKind("threads").map(({ field }) => row[field][0] && threadsPart(row[field])),
+  ];
+}
+
+function heading(table, row) {
+  const value = row[table.name_field];
+  if (table.column(table.name_field)?.kind !== "name") return h("h2", value);
+  const { pack, short, rest } = nameParts(value);
+  return [h("p.pack", pack), h("h2", short, h("span.rest", rest))];
+}
+
+export function part(title, ...body) {
+  return h("section.part", h("h3", title), body);
+}
+
+export function actions(...pairs) {
+  return h(
+    "div.actions",
+    pairs.map(([label, href]) => h("a.button", { href }, label)),
+  );
+}
+
+/** The first few of `items`, and a button for more. */
+export function growingList(items, draw, first = SHOWN_AT_FIRST) {
+  const list = h("div.list");
+  const more = h("button.link", { onclick: () => grow(SHOWN_AT_A_TIME) });
+  function grow(by) {
+    list.append(...items.slice(list.children.length, list.children.length + by).map(draw));
+    more.textContent = `${counted(items.length - list.children.length, "more", "more")}`;
+    more.hidden = list.children.length === items.length;
+  }
+  grow(first);
+  return [list, more];
+}
+
+/** Draws a line for a row of `table`: a label, the figures `fields`, and a bar for the last. */
+export function liner(table, rows, fields) {
+  const columns = fields.map(table.column).filter(Boolean);
+  const last = columns.at(-1)?.field;
+  const largest = rows.reduce((most, row) => Math.max(most, row[last] ?? 0), 0);
+  return (row, label) => [
+    h("span.label", label),
+    columns.map((column) => figure(row, column)),
+    bar(row[last] / largest, isEstimate(row, last)),
+  ];
+}
+
+export function columnHeads(table, title, fields) {
+  const titles = fields.map((field) => table.column(field)?.title).filter(Boolean);
+  return [h("span.label", title), titles.map((text) => h("span.figure", text))];
+}
+
+/** The rows of `table` that belong to `name`, each of which opens to its stack and threads. */
+export function stacksPart(title, table, name, fields, labelOf) {
+  const rows = table.rows.filter((row) => row[table.name_field] === name);
+  if (!rows.length) return null;
+  const line = liner(table, rows, fields);
+  const draw = (row) => {
+    const label = labelOf?.(row) ?? stackSummary(row.stack, name);
+    const element = h("details", h("summary.line", line(row, label)));
+    const opened = () => element.append(stackList(row.stack), ...threadChips(row.threads ?? [0]));
+    element.addEventListener("toggle", opened, { once: true });
+    return element;
+  };
+  const leftOut = table.left_out[name];
+  return part(
+    columnHeads(table, title, fields),
+    growingList(rows, draw),
+    leftOut && h("p.quiet", `${counted(leftOut, "smaller one")} left out of this page.`),
+  );
+}
+
+function threadChips([count, ...shown]) {
+  const chips = shown.map(([name, n]) => h("span", name, " ", n != null && amount("count", n)));
+  const rest = count > shown.length && h("span", `and ${count - shown.length} more`);
+  return count ? [h("p.chips", chips, rest)] : [];
+}
+
+function threadsPart([count, ...shown]) {
+  const draw = ([name, n]) =>
+    h("div.line", h("span.label", name), n != null && [amount("count", n), bar(n / shown[0][1])]);
+  const rest = count - shown.length;
+  return part(
+    "Threads",
+    growingList(shown, draw),
+    rest && h("p.quiet", `${counted(rest, "less busy thread")} left out of this page.`),
+  );
+}

@@ -1,0 +1,37 @@
+// The tabs of a comparison's page.
+
+import { loadTable } from "./data.js";
+import { stacksPart } from "./details.js";
+import { diffSummary } from "./diff_summary.js";
+import { explorer } from "./explorer.js";
+import { DiffPainter } from "./flame_painters.js";
+import { flameTab } from "./flame_tab.js";
+import { start } from "./shell.js";
+
+const WIDTHS = [
+  ["value", "Both"],
+  ["before", "Before"],
+  ["after", "After"],
+];
+
+function withSites(id, label, sites, fields) {
+  const more = async (table, row) =>
+    stacksPart("Sites", await loadTable(sites), row[table.name_field], fields);
+  return explorer([
+    { id, label, more },
+    { id: sites, label: "Sites" },
+  ]);
+}
+
+const methods = withSites("methods", "Methods", "sites", ["delta_calls", "delta_wall_ns"]);
+const classes = withSites("allocations", "Classes", "allocation-sites", [
+  "delta_count",
+  "delta_bytes",
+]);
+
+start([
+  { id: "summary", title: "Summary", build: diffSummary },
+  { id: "flame", title: "Flame graph", build: flameTab(DiffPainter, WIDTHS) },
+  { id: "methods", title: "Methods", build: methods },
+  { id: "allocations", title: "Allocations", build: classes },
+]);

@@ -1,0 +1,103 @@
+// A tab of tables: choose one, search it, sort it, and open a row's details beside it.
+
+import { matching, risesAtFirst, sorted } from "./cells.js";
+import { onKeys, searchBox, segmented } from "./controls.js";
+import { loadTable } from "./data.js";
+import { rowDetails } from "./details.js";
+import { empty, fill, h, prose } from "./dom.js";
+import { counted, format } from "./format.js";
+import { Grid } from "./grid.js";
+import { numberOf } from "./names.js";
+import { remember } from "./route.js";
+import { loadStacks } from "./stacks.js";
+
+/**
+ * A choice has the `id` of its section, a `label`, and perhaps `more(table, row)` for further
+ * details and `opensFirst`. The state is `of`, `q`, `sort`, `order`, and `name` or `row` for the open row.
+ */
+export function explorer(choices) {
+  return (tab) => new Explorer(tab, choices);
+}
+
+class Explorer {
+  constructor(tab, choices) {
+    Object.assign(this, { tab, choices, state: {}, turn: 0 });
+    this.switcher = segmented(
+      "Table",
+      choices.map(({ id, label }) => [id, label]),
+      (of) => this.show({ of, q: this.state.q }),
+    );
+    this.grid = new Grid({
+      onSort: (column) => {
+        const rising = column === this.order.column ? !this.order.rising : risesAtFirst(column);
+        this.show({ ...this.state, sort: column.field, order: rising ? "rising" : "falling" });
+      },
+      onChoose: (row) => this.choose(row),
+    });
+    this.search = searchBox(
+      "Search by text or regex",
+      (q) => this.show({ ...this.state, q }),
+      () => {
+        this.grid.element.focus();
+        this.grid.moveTo(0);
+      },
+    );
+    this.count = h("span.count", { role: "status" });
+    this.nothing = h("div.nothing");
+    this.notes = h("footer.notes");
+    const onkeydown = onKeys({ Escape: () => this.close() });
+    this.details = h("aside.details", { "aria-label": "Details", hidden: "", onkeydown });
+    this.element = h(
+      "div.workspace",
+      h("div.toolbar", this.switcher.element, this.search.element, this.count),
+      h("div.split", h("div.panel", this.grid.element, this.nothing, this.notes), this.details),
+    );
+  }
+
+  async show(state) {
+    this.state = state;
+    const choice = this.choices.find(({ id }) => id === state.of) ?? this.choices[0];
+    const [table] = await Promise.all([loadTable(choice.id), loadStacks()]);
+    if (state !== this.state) return;
+    const column = table.column(state.sort ?? table.sorted_by);
+    const rising = state.order ? state.order === "rising" : column && risesAtFirst(column);
+    Object.assign(this, { choice, table, order: { column, rising } });
+    const found = matching(table, state.q);
+    this.switcher.press(choice.id);
+    this.search.set(state.q ?? "");
+    this.grid.element.hidden = !found.length;
+    this.grid.element.setAttribute("aria-label", choice.label);
+    this.grid.show(table, state.sort && column ? sorted(found, column, rising) : found, this.order);
+    const all = counted(table.rows.length, "row");
+    fill(this.count, state.q ? `${format("count", found.length)} of ${all}` : all);
+    fill(this.nothing, !found.length && empty(table.why_empty || "No row matches the search."));
+    const marked = table.mark_sets.some(({ estimated }) => estimated.length);
+    const notes = [...(marked ? ["~ estimated, not measured on every call."] : []), ...table.notes];
+    fill(
+      this.notes,
+      notes.map((note) => h("span", prose(note))),
+    );
+    const name = state.name && numberOf(state.name);
+    const named = state.name && table.rows.find((row) => row[table.name_field] === name);
+    await this.choose(named || table.rows[state.row ?? (choice.opensFirst ? 0 : -1)]);
+  }
+
+  async choose(row) {
+    const { table, choice } = this;
+    const mine = ++this.turn;
+    this.state = { ...this.state, name: null, row: row?.index };
+    remember(this.tab, this.state);
+    this.details.hidden = !row;
+    this.grid.choose(row);
+    if (!row) return;
+    const more = await choice.more?.(table, row);
+    if (mine !== this.turn) return;
+    const close = h("button.close", { "aria-label": "Close", onclick: () => this.close() }, "×");
+    fill(this.details, close, rowDetails(table, row, more)).scrollTop = 0;
+  }
+
+  close() {
+    this.choose(null);
+    this.grid.element.focus();
+  }
+}

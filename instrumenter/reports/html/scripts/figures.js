@@ -1,0 +1,68 @@
+// Figures and bars. An estimate has a ~ and a slant, and its bar is hatched.
+
+import { h } from "./dom.js";
+import { format } from "./format.js";
+
+const CAUTIONS = {
+  "?": "Rests on few samples.",
+  "!": "Timing cost more than the method did.",
+  "+": "At least: some threads have no CPU clock.",
+};
+
+export function amount(kind, value, options = {}) {
+  const text = format(kind, value, options);
+  if (value == null) return h("span.figure.unknown", { title: "Unknown" }, text);
+  if (!options.estimated) return h("span.figure", text);
+  return h("span.figure.estimate", { title: "Estimated from samples" }, text);
+}
+
+export function isEstimate(row, field) {
+  return row.marks.estimated.includes(field);
+}
+
+/** A row's value in a column, with the marks that follow a doubtful one. */
+export function figure(row, { field, kind, signed }) {
+  const element = amount(kind, row[field], { estimated: isEstimate(row, field), signed });
+  if (signed && row[field]) element.classList.add(row[field] > 0 ? "grew" : "shrank");
+  for (const mark of (row[field] != null && row.marks.cautions[field]) || "") {
+    element.append(h("sup.caution", { title: CAUTIONS[mark] }, mark));
+  }
+  return element;
+}
+
+export function bar(fraction, estimated = false, tone = "") {
+  const style = { width: `${100 * (fraction || 0)}%` };
+  return h("span.bar", fraction > 0 && h(`i.${tone}.${estimated ? "hatched" : ""}`, { style }));
+}
+
+/** One bar divided among `parts`, over a line for each. `labels` names their keys. */
+export function breakdown(parts, labels) {
+  const tone = (part) => `${part.key}.${part.estimated ? "hatched" : ""}`;
+  return [
+    h(
+      "div.stacked",
+      parts.map(
+        (part) => part.value && h(`i.${tone(part)}`, { style: { flexGrow: part.percent } }),
+      ),
+    ),
+    h(
+      "ul.parts",
+      parts.map((part) =>
+        h(
+          "li",
+          h(`i.swatch.${tone(part)}`),
+          h("span", labels[part.key]),
+          amount("time", part.value, part),
+          amount("percent", part.percent, part),
+        ),
+      ),
+    ),
+  ];
+}
+
+export function legend(...entries) {
+  return h(
+    "div.legend",
+    entries.filter(Boolean).map(([tone, label]) => h("span", h(`i.swatch.${tone}`), label)),
+  );
+}

@@ -1,0 +1,116 @@
+// The first page of a report: the answer, and how far to trust it.
+
+import { segmented } from "./controls.js";
+import { section, withRows } from "./data.js";
+import { card, empty, fill, h, prose } from "./dom.js";
+import { amount, bar, breakdown, figure, isEstimate } from "./figures.js";
+import { Painter } from "./flame_painters.js";
+import { flamePreview } from "./flame_preview.js";
+import { methodLink } from "./method_details.js";
+import { fullName, nameNode, nameParts } from "./names.js";
+import { link } from "./route.js";
+
+const SOURCES = {
+  measured: "Timed on every call",
+  sampled: "Estimated from samples",
+  unattributed: "Explained by no sample",
+};
+
+export async function overview() {
+  const data = await section("overview");
+  const element = h(
+    "div.page",
+    headline(data),
+    data.warnings.map((text) => h("p.warning", prose(text))),
+    h("div.tiles", data.tiles.map(tile)),
+    h("div.columns", h("div", hottest(data), mostMade(data)), h("div", trust(data.trust))),
+    await flamePreview(Painter),
+  );
+  return { element };
+}
+
+function headline({ rankings: [ranking] }) {
+  const table = ranking && withRows(ranking.table);
+  const row = table?.rows.find(({ method }) => !fullName(method).startsWith("["));
+  if (!row) return null;
+  const name = h("a", { href: methodLink(row.method) }, nameParts(row.method).short);
+  const calls = row.calls && [
+    figure(row, table.column("calls")),
+    row.calls === 1 ? " call" : " calls",
+  ];
+  if (!ranking.share) return h("p.headline", name, " is called most, with ", calls, ".");
+  const share = figure(row, table.column(ranking.share));
+  const time = ranking.label === "CPU" ? "CPU" : "wall";
+  const [first] = table.rows;
+  const unexplained = first !== row && [
+    " No sample explains ",
+    figure(first, table.column(ranking.share)),
+    ".",
+  ];
+  return h(
+    "p.headline",
+    name,
+    " takes ",
+    share,
+    ` of the ${time} time`,
+    calls && [", in ", calls],
+    ".",
+    unexplained,
+  );
+}
+
+function tile({ label, kind, value, estimated, note }) {
+  return h("div.tile", h("h3", label), amount(kind, value, { estimated }), h("p", note));
+}
+
+function ranked(table, fields, barField, linkOf) {
+  const columns = fields.map(table.column).filter(Boolean);
+  const name = table.columns.find(({ kind }) => kind === "name");
+  const line = (row) =>
+    h(
+      "a.rank",
+      { href: linkOf(row[name.field]) },
+      nameNode(row[name.field]),
+      bar(row[barField] / table.rows[0][barField], isEstimate(row, barField)),
+      columns.map((column) => figure(row, column)),
+    );
+  const titles = columns.map(({ title }) => h("span.figure", title));
+  return [
+    h("div.rank.titles", h("span.name", name.title), h("span.bar"), titles),
+    table.rows.map(line),
+  ];
+}
+
+function hottest({ rankings, why_no_methods }) {
+  if (!rankings.length) return card("Hottest methods", null, empty(why_no_methods));
+  const list = h("div");
+  const options = rankings.map((ranking) => [ranking, ranking.label]);
+  const switcher = segmented("Rank by", options, choose);
+  function choose(ranking) {
+    const { table, field, share } = ranking;
+    switcher.press(ranking);
+    const fields = share ? [share, field, "calls"] : ["self_wall_ns", "calls"];
+    fill(list, ranked(withRows(table), fields, field, methodLink));
+  }
+  choose(rankings[0]);
+  const all = h("a.more", { href: link("methods") }, "All methods");
+  return card("Hottest methods", [switcher.element, all], list);
+}
+
+function mostMade({ most_made, why_no_allocations }) {
+  const table = withRows(most_made);
+  if (!table.rows.length) return card("Most allocated", null, empty(why_no_allocations));
+  const linkOf = (name) => link("allocations", { name: fullName(name) });
+  const barField = table.column("bytes") ? "bytes" : "count";
+  return card(
+    "Most allocated",
+    h("a.more", { href: link("allocations") }, "All classes"),
+    ranked(table, ["bytes_percent", "bytes", "count"], barField, linkOf),
+  );
+}
+
+function trust({ parts, facts }) {
+  const lines = facts.map((text) => h("li", prose(text)));
+  const body = [parts.length && breakdown(parts, SOURCES), lines.length && h("ul.plain", lines)];
+  return body.some(Boolean) && card("How far to trust it", null, body);
+}
