@@ -1,9 +1,19 @@
 package wrench.agent;
 
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
 
 /** What the JVM calls. The agent proper lives in a class loader of its own. */
 public final class Agent {
+  /** For each build of the agent, the one instance that serves every attach. */
+  private static final Map<String, Class<?>> ATTACHED = new HashMap<>();
+
   private static String hostedOptions;
   private static Instrumentation hostedInstrumentation;
 
@@ -28,17 +38,53 @@ public final class Agent {
     }
   }
 
+  /**
+   * The argument's lines are the folder that wrench talks through, its process, the build of the
+   * agent, and the jar. It throws nothing, for the JVM would print that in the application's
+   * output.
+   */
+  public static synchronized void agentmain(String argument, Instrumentation instrumentation) {
+    String[] lines = String.valueOf(argument).split("\n");
+    if (lines.length != 4) {
+      System.err.println("wrench: to load this agent into a running JVM, use `wrench attach`.");
+      return;
+    }
+    File folder = new File(lines[0]);
+    try {
+      Class<?> entry = ATTACHED.get(lines[2]);
+      if (entry == null) {
+        entry =
+            AgentLoader.create(instrumentation, new File(lines[3]))
+                .loadClass("wrench.agent.entry.Attach");
+        ATTACHED.put(lines[2], entry);
+      }
+      entry
+          .getMethod("start", File.class, String.class, Instrumentation.class)
+          .invoke(null, folder, lines[1], instrumentation);
+    } catch (Exception | LinkageError | VirtualMachineError failure) {
+      try (OutputStream out = new FileOutputStream(new File(folder, "failure"))) {
+        out.write(("the agent could not start: " + why(failure)).getBytes(StandardCharsets.UTF_8));
+      } catch (IOException | SecurityException unheard) {
+        // wrench reports that no answer came.
+      }
+    }
+  }
+
   private static void launch(String options, Instrumentation instrumentation) {
     try {
-      AgentLoader.create(instrumentation)
+      File jar = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      AgentLoader.create(instrumentation, jar)
           .loadClass("wrench.agent.entry.Launch")
           .getMethod("start", String.class, Instrumentation.class)
           .invoke(null, options, instrumentation);
     } catch (Exception | LinkageError failure) {
-      Throwable cause = failure.getCause() == null ? failure : failure.getCause();
-      String why =
-          cause instanceof IllegalArgumentException ? cause.getMessage() : cause.toString();
-      System.err.println("wrench: the agent could not start, so nothing is recorded: " + why);
+      System.err.println(
+          "wrench: the agent could not start, so nothing is recorded: " + why(failure));
     }
+  }
+
+  private static String why(Throwable failure) {
+    Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+    return cause instanceof IllegalArgumentException ? cause.getMessage() : cause.toString();
   }
 }

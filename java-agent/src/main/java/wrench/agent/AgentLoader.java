@@ -5,7 +5,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
-import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.security.AllPermission;
 import java.security.Permissions;
@@ -39,9 +38,7 @@ final class AgentLoader extends ClassLoader {
     this.domain = new ProtectionDomain(null, all);
   }
 
-  static AgentLoader create(Instrumentation instrumentation)
-      throws IOException, URISyntaxException {
-    File path = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+  static AgentLoader create(Instrumentation instrumentation, File path) throws IOException {
     AgentLoader loader = new AgentLoader(new ZipFile(path), freeInstance());
     Set<Module> agent = Set.of(loader.getUnnamedModule());
     instrumentation.redefineModule(

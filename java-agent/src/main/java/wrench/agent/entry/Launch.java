@@ -1,5 +1,6 @@
 package wrench.agent.entry;
 
+import java.io.File;
 import java.lang.instrument.Instrumentation;
 import wrench.agent.options.Options;
 import wrench.agent.runtime.BootClasses;
@@ -11,7 +12,11 @@ public final class Launch {
   public static void start(String argument, Instrumentation instrumentation) {
     Options options = new Options(argument);
     BootClasses.define("WrenchProbe0");
-    Session session = new Session(options, instrumentation, "launch");
+    if (options.control != null) {
+      startUnderControl(options, instrumentation);
+      return;
+    }
+    Session session = new Session(options, instrumentation, "launch", null);
     ExitHook.register(
         new Runnable() {
           @Override
@@ -19,6 +24,12 @@ public final class Launch {
             session.finish();
           }
         });
-    session.start(null);
+    session.start();
+  }
+
+  private static void startUnderControl(Options options, Instrumentation instrumentation) {
+    Control control = new Control(new Mailbox(new File(options.control), null), instrumentation);
+    Control.finishAtExit();
+    control.startAtLaunch(options);
   }
 }

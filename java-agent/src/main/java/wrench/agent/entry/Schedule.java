@@ -19,7 +19,8 @@ final class Schedule implements Monitor {
   private final long createdAt = System.nanoTime();
   private long refreshAt;
   private long harvestAt = createdAt + HARVEST_NANOS;
-  private long openedAt = createdAt;
+  private long openedAt;
+  private boolean opened;
   private volatile boolean refreshWanted;
 
   Schedule(Session session, Options options) {
@@ -39,14 +40,17 @@ final class Schedule implements Monitor {
     if (!window.kept) {
       untilEdge = createdAt + options.delayMillis * MILLI - now;
       if (untilEdge <= 0) {
-        session.clear();
-        openedAt = session.window().recording.startedAt;
+        session.endDelay(this);
         return 0;
       }
     } else if (options.durationMillis > 0) {
+      if (!opened) {
+        opened = true;
+        openedAt = window.recording.startedAt;
+      }
       untilEdge = openedAt + options.durationMillis * MILLI - now;
       if (untilEdge <= 0) {
-        session.stop(null);
+        session.endDuration(this);
         return 0;
       }
     }

@@ -9,11 +9,14 @@ import java.lang.instrument.Instrumentation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import wrench.agent.options.Mode;
 import wrench.agent.options.Options;
 import wrench.agent.options.Selector;
 import wrench.agent.output.ProcessFacts;
 import wrench.agent.output.ProfileFile;
+import wrench.agent.runtime.AgentThread;
 import wrench.agent.runtime.Calibration;
 import wrench.agent.runtime.Classes;
 import wrench.agent.runtime.Methods;
@@ -25,7 +28,6 @@ import wrench.agent.transform.Transformer;
 
 /** One config at work in this JVM, from the rewriting of its classes to their restoring. */
 final class Session {
-  private final Options options;
   private final Instrumentation instrumentation;
   private final Notes notes = new Notes();
   private final Selector selector;
@@ -36,14 +38,24 @@ final class Session {
   private final ProfileFile file;
   private final Map<String, Object> facts;
   private final Object writing = new Object();
+
+  /** Orders changes of window. Its holder may wait for the JVM's shutdown, so the exit shuns it. */
+  private final Object changing = new Object();
+
+  private volatile Options options;
   private volatile Window window;
   private volatile boolean finishing;
-  private Schedule schedule;
-  private Poller scheduler;
+  private volatile Schedule schedule;
+  private volatile Poller scheduler;
   private boolean finalWritten;
   private boolean restored;
 
-  Session(Options options, Instrumentation instrumentation, String origin) {
+  /** {@code progress} may be null. */
+  Session(
+      Options options,
+      Instrumentation instrumentation,
+      String origin,
+      LoadedClasses.Progress progress) {
     this.options = options;
     this.instrumentation = instrumentation;
     selector = new Selector(options);
@@ -51,46 +63,80 @@ final class Session {
     classes = new Classes(instrumentation, methods);
     transformer =
         new Transformer(selector, options.mode, Watchers.extraRewrite(options), methods, notes);
-    loaded = new LoadedClasses(instrumentation, transformer);
+    loaded = new LoadedClasses(instrumentation, transformer, progress);
     file =
         options.output == null
             ? ProfileFile.inFolder(new File(options.folder))
             : new ProfileFile(new File(options.output));
     facts = ProcessFacts.describe();
     facts.put("origin", origin);
-    facts.put("config", options.asConfig());
+    if (origin.equals("attach")) {
+      Attach.noteLimits(options.mode, notes);
+    }
   }
 
-  /** {@code progress} may be null. */
-  void start(LoadedClasses.Progress progress) {
-    if (options.mode.countsCalls()) {
-      Calibration.warmUp(instrumentation);
+  void start() {
+    synchronized (changing) {
+      if (options.mode.countsCalls()) {
+        warmUp();
+      }
+      Window first = newWindow(options, options.delayMillis == 0);
+      window = first;
+      if (selectsClasses()) {
+        loaded.rewrite();
+      }
+      first.start();
+      startSchedule();
     }
-    Window first = newWindow(options.delayMillis == 0);
-    if (selectsClasses()) {
-      loaded.rewrite(progress);
-    }
-    window = first;
-    schedule = new Schedule(this, options);
-    scheduler = new Poller("writer", List.of(schedule), notes);
-    scheduler.launch();
-    first.start();
   }
 
   Window window() {
     return window;
   }
 
-  /** Forgets what was recorded, and records afresh. */
-  void clear() {
-    window.stop();
-    Window next = newWindow(true);
-    synchronized (writing) {
-      window = next;
-      next.start();
+  boolean isFinished() {
+    return finishing;
+  }
+
+  /**
+   * Records afresh, and says whether it could. What was recorded goes to {@code ended}, or is
+   * forgotten if that is null.
+   */
+  boolean clear(ProfileFile ended) throws IOException {
+    synchronized (changing) {
+      return !finishing && nextWindow(options, true, ended);
     }
-    if (finishing) {
-      next.stop();
+  }
+
+  /** Records afresh under other options, if that needs no class to be rewritten. */
+  boolean adopt(Options next, ProfileFile ended) throws IOException {
+    synchronized (changing) {
+      if (finishing || !options.rewritesLike(next)) {
+        return false;
+      }
+      scheduler.halt(false);
+      try {
+        return nextWindow(next, next.delayMillis == 0, ended);
+      } finally {
+        startSchedule();
+      }
+    }
+  }
+
+  void endDelay(Schedule caller) {
+    synchronized (changing) {
+      if (caller == schedule && !finishing && !window.kept) {
+        window.stop();
+        open(options, true);
+      }
+    }
+  }
+
+  void endDuration(Schedule caller) {
+    synchronized (changing) {
+      if (caller == schedule) {
+        stop();
+      }
     }
   }
 
@@ -112,25 +158,98 @@ final class Session {
   /** Ends the recording and writes the final profile. The JVM is about to exit. */
   void finish() {
     finishing = true;
+    if (scheduler == null) {
+      return;
+    }
     try {
       scheduler.halt(false);
       window.stop();
       write(true);
     } catch (IOException | RuntimeException | Error failure) {
-      // System.err may be the application's own by now.
-      new PrintStream(new FileOutputStream(FileDescriptor.err), true)
-          .println("wrench: could not write " + file.path + ": " + failure);
+      if (facts.get("origin").equals("launch")) {
+        // System.err may be the application's own by now.
+        new PrintStream(new FileOutputStream(FileDescriptor.err), true)
+            .println("wrench: could not write " + file.path + ": " + failure);
+      }
     }
   }
 
-  /** Finishes, and gives the classes their own code back. {@code progress} may be null. */
-  void stop(LoadedClasses.Progress progress) {
-    finish();
-    synchronized (loaded) {
+  /** Finishes, and gives the classes their own code back. */
+  void stop() {
+    synchronized (changing) {
+      finish();
+      if (window != null) {
+        window.stop();
+      }
       if (!restored && selectsClasses()) {
         restored = true;
-        loaded.restore(progress);
+        if (!loaded.restore() && scheduler != null) {
+          rewriteFinalProfile();
+        }
       }
+    }
+  }
+
+  /** So that it names the classes that could not be restored. */
+  private void rewriteFinalProfile() {
+    synchronized (writing) {
+      finalWritten = false;
+    }
+    finish();
+  }
+
+  /** The probes pass over the agent's threads, so only an ordinary one takes all their paths. */
+  private void warmUp() {
+    if (!(Thread.currentThread() instanceof AgentThread)) {
+      Calibration.warmUp(instrumentation);
+      return;
+    }
+    FutureTask<Void> task =
+        new FutureTask<>(
+            new Runnable() {
+              @Override
+              public void run() {
+                Calibration.warmUp(instrumentation);
+              }
+            },
+            null);
+    new Thread(task, "warm-up of wrench").start();
+    try {
+      task.get();
+    } catch (ExecutionException | InterruptedException failure) {
+      throw new IllegalStateException("the probes failed their warm-up: " + failure, failure);
+    }
+  }
+
+  private void startSchedule() {
+    schedule = new Schedule(this, options);
+    scheduler = new Poller("writer", List.of(schedule), notes);
+    scheduler.launch();
+  }
+
+  private boolean nextWindow(Options next, boolean kept, ProfileFile ended) throws IOException {
+    window.stop();
+    try {
+      if (ended != null) {
+        synchronized (writing) {
+          write(ended, true);
+        }
+      }
+    } finally {
+      open(next, kept);
+    }
+    return true;
+  }
+
+  private void open(Options next, boolean kept) {
+    Window fresh = newWindow(next, kept);
+    synchronized (writing) {
+      options = next;
+      window = fresh;
+      fresh.start();
+    }
+    if (finishing) {
+      fresh.stop();
     }
   }
 
@@ -138,7 +257,7 @@ final class Session {
     return options.mode != Mode.OFF || transformer.rewrites();
   }
 
-  private Window newWindow(boolean kept) {
+  private Window newWindow(Options options, boolean kept) {
     Timed timed = Timed.NONE;
     if (kept && options.mode == Mode.EXACT) {
       timed = Timed.ALL;
@@ -149,8 +268,10 @@ final class Session {
         new Runnable() {
           @Override
           public void run() {
-            schedule.refreshSoon();
-            scheduler.hurry();
+            if (scheduler != null) {
+              schedule.refreshSoon();
+              scheduler.hurry();
+            }
           }
         };
     Recording recording = new Recording(methods, classes, notes, timed, options.stackDepth);
@@ -162,15 +283,20 @@ final class Session {
       if (finalWritten || (finishing && !last)) {
         return;
       }
-      Window written = window;
-      Map<String, Object> description = new LinkedHashMap<>(facts);
-      description.put("id", facts.get("host") + "-" + facts.get("pid") + "-" + written.id);
-      description.put("state", !written.kept ? "waiting" : last ? "final" : "snapshot");
-      if (selectsClasses()) {
-        PatternReport.describe(selector, transformer, notes, description);
-      }
-      file.write(written.recording, written.kept, written.monitors, description);
+      write(file, last);
       finalWritten = last;
     }
+  }
+
+  private void write(ProfileFile target, boolean last) throws IOException {
+    Window written = window;
+    Map<String, Object> description = new LinkedHashMap<>(facts);
+    description.put("config", options.asConfig());
+    description.put("id", facts.get("host") + "-" + facts.get("pid") + "-" + written.id);
+    description.put("state", !written.kept ? "waiting" : last ? "final" : "snapshot");
+    if (selectsClasses()) {
+      PatternReport.describe(selector, transformer, notes, description);
+    }
+    target.write(written.recording, written.kept, written.monitors, description);
   }
 }

@@ -17,6 +17,10 @@ public final class Options {
 
   public final String output;
   public final String folder;
+
+  /** The folder through which wrench steers a JVM that it launched, or null. */
+  public final String control;
+
   public final boolean matchMethods;
   public final List<String> include;
   public final boolean includeChosen;
@@ -41,6 +45,7 @@ public final class Options {
     split(argument == null ? "" : argument);
     output = text("output", null);
     folder = text("folder", ".");
+    control = text("control", null);
     unread.remove("hosted");
     matchMethods = choice("match", "class", "method").equals("method");
     mode =
@@ -63,6 +68,16 @@ public final class Options {
     if (!unread.isEmpty()) {
       throw new IllegalArgumentException("unknown option " + unread.keySet().iterator().next());
     }
+  }
+
+  /** Whether classes that were rewritten for these options serve the others too. */
+  public boolean rewritesLike(Options other) {
+    return matchMethods == other.matchMethods
+        && include.equals(other.include)
+        && exclude.equals(other.exclude)
+        && mode == other.mode
+        && memoryBytes == other.memoryBytes
+        && locks.equals("trace") == other.locks.equals("trace");
   }
 
   /** The options under the names and in the forms of the config file. */

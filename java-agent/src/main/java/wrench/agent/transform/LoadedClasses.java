@@ -17,21 +17,24 @@ import wrench.agent.runtime.MethodInfo;
 public final class LoadedClasses {
   /** Told how many classes are done, after each batch. */
   public interface Progress {
-    void reached(int done, int total);
+    void reached(boolean rewriting, int done, int total);
   }
 
   private static final int BATCH = 200;
 
   private final Instrumentation instrumentation;
   private final Transformer transformer;
+  private final Progress progress;
 
-  public LoadedClasses(Instrumentation instrumentation, Transformer transformer) {
+  /** {@code progress} may be null. */
+  public LoadedClasses(
+      Instrumentation instrumentation, Transformer transformer, Progress progress) {
+    this.progress = progress;
     this.instrumentation = instrumentation;
     this.transformer = transformer;
   }
 
-  /** {@code progress} may be null. */
-  public void rewrite(Progress progress) {
+  public void rewrite() {
     warmUp();
     instrumentation.addTransformer(transformer, true);
     // The JVM shows a transformer no class that it loads itself, so look again until none is new.
@@ -44,22 +47,29 @@ public final class LoadedClasses {
           selected.add(type);
         }
       }
-      retransform(selected, progress, true);
+      retransform(selected, true);
     } while (!selected.isEmpty() && transformer.selector.mayReachJdk());
   }
 
-  /** Gives every class its own code back. {@code progress} may be null. */
-  public void restore(Progress progress) {
+  /** Gives every class its own code back, and says whether the JVM took them all. */
+  public boolean restore() {
     instrumentation.removeTransformer(transformer);
-    List<Class<?>> rewritten = new ArrayList<>();
-    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (transformer.rewrites() && !activeMethodsOf(type).isEmpty()) {
-        rewritten.add(type);
+    Set<Class<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    boolean all = true;
+    // A class that was being defined as the transformer left shows only at a second look.
+    for (int look = 0; look < 2 && transformer.rewrites(); look++) {
+      List<Class<?>> rewritten = new ArrayList<>();
+      for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+        if (!activeMethodsOf(type).isEmpty() && seen.add(type)) {
+          rewritten.add(type);
+        }
       }
+      all &= retransform(rewritten, false);
     }
-    if (retransform(rewritten, progress, false)) {
+    if (all) {
       transformer.methods.releaseSlots();
     }
+    return all;
   }
 
   private boolean needsRetransforming(Class<?> type) {
@@ -72,6 +82,13 @@ public final class LoadedClasses {
       return false;
     }
     if (instrumentation.isModifiableClass(type) && transformer.selector.mayConsider(name, jdk)) {
+      if (ClassResources.isRecordWithTypeAnnotations(type)) {
+        readFromResource(type, jdk);
+        if (transformer.rewrites()) {
+          skip(type, "the JVM can corrupt a loaded record whose components have type annotations");
+        }
+        return false;
+      }
       return transformer.rewrites() || !readFromResource(type, jdk);
     }
     if (type.getSuperclass() != null) {
@@ -87,15 +104,11 @@ public final class LoadedClasses {
    * Where nothing is rewritten, the class file alone tells its methods, and the JIT keeps its work.
    */
   private boolean readFromResource(Class<?> type, boolean jdk) {
-    try (InputStream in =
-        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
-      if (in != null) {
-        transformer.transform(type.getClassLoader(), type.getName(), jdk, in.readAllBytes());
-      }
-      return in != null;
-    } catch (IOException | RuntimeException unreadable) {
-      return false;
+    byte[] bytes = ClassResources.bytesOf(type);
+    if (bytes != null) {
+      transformer.transform(type.getClassLoader(), type.getName(), jdk, bytes);
     }
+    return bytes != null;
   }
 
   private List<MethodInfo> activeMethodsOf(Class<?> type) {
@@ -108,16 +121,28 @@ public final class LoadedClasses {
     return active;
   }
 
-  private boolean retransform(List<Class<?>> classes, Progress progress, boolean rewriting) {
+  private boolean retransform(List<Class<?>> classes, boolean rewriting) {
     boolean all = true;
     for (int done = 0; done < classes.size(); done += BATCH) {
       int end = Math.min(done + BATCH, classes.size());
-      all &= bisect(classes.subList(done, end), rewriting);
-      if (progress != null) {
-        progress.reached(end, classes.size());
+      List<Class<?>> batch = classes.subList(done, end);
+      report(rewriting, done, classes.size());
+      ParameterNames names = new ParameterNames(batch, transformer.notes);
+      instrumentation.addTransformer(names, true);
+      try {
+        all &= bisect(batch, rewriting);
+      } finally {
+        instrumentation.removeTransformer(names);
       }
+      report(rewriting, end, classes.size());
     }
     return all;
+  }
+
+  private void report(boolean rewriting, int done, int total) {
+    if (progress != null) {
+      progress.reached(rewriting, done, total);
+    }
   }
 
   /** One bad class fails its whole batch, and a call for each class is many times slower. */
@@ -142,7 +167,10 @@ public final class LoadedClasses {
           "not-restored", type.getName() + " keeps its idle probes: the JVM said " + refusal);
       return;
     }
-    String reason = "the JVM refused to change the loaded class: " + refusal;
+    skip(type, "the JVM refused to change the loaded class: " + refusal);
+  }
+
+  private void skip(Class<?> type, String reason) {
     for (MethodInfo method : activeMethodsOf(type)) {
       method.status = "skipped";
       method.reason = reason;

@@ -1,0 +1,1 @@
+"""Finding running JVMs, loading the agent into one, and talking to it."""

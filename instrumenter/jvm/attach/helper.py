@@ -1,0 +1,27 @@
+"""A script that loads an agent through JPype and the JDK's attach API.
+
+It has a process of its own, since a process gets one JVM for life and the caller's may be in use.
+"""
+
+import os
+import sys
+
+
+def main(jpype_root: str, library: str, pid: str, jar: str, argument: str) -> None:
+    sys.path.append(jpype_root)
+    import jpype
+
+    options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx64m"]
+    jpype.startJVM(*options, "-Dsun.tools.attach.attachTimeout=30000", jvmpath=library)
+    try:
+        machine = jpype.JClass("com.sun.tools.attach.VirtualMachine").attach(pid)
+        machine.loadAgent(jar, argument)
+        machine.detach()
+    except jpype.JException as refusal:
+        print(refusal.getMessage(), flush=True)
+        os._exit(1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
