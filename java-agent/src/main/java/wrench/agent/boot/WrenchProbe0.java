@@ -1,6 +1,7 @@
 package wrench.agent.boot;
 
 import wrench.agent.jdk.DontInline;
+import wrench.agent.jdk.ForceInline;
 import wrench.agent.jdk.Hidden;
 import wrench.agent.jdk.Stable;
 import wrench.agent.jdk.Unsafe;
@@ -31,8 +32,13 @@ public abstract class WrenchProbe0 {
 
   public static final long[] NO_ROW = {-1, 0};
 
-  /** Each method's slot. The limit of slot 0 is always 0, so a method without one goes slowly. */
+  /** Each method's slot, or 0. Compiled code has it built in. */
   @Stable public static final char[] SLOTS = new char[METHOD_IDS];
+
+  public static final int ROW_LENGTH = 1 << 15;
+
+  /** One thread's row, as a rule the main thread's, lies at an address that the JIT knows. */
+  public static final long[] FIRST_ROW = new long[ROW_LENGTH];
 
   public static final long[][] ROWS = new long[ROW_MASK + 1][];
 
@@ -49,6 +55,7 @@ public abstract class WrenchProbe0 {
   private static final long THREAD_ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
 
   static {
+    FIRST_ROW[OWNER] = -1;
     for (int i = 0; i < ROWS.length; i++) {
       ROWS[i] = NO_ROW;
     }
@@ -60,11 +67,17 @@ public abstract class WrenchProbe0 {
   @Hidden
   public static Object enter(int method) {
     int slot = SLOTS[method];
-    long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
-    long[] row = ROWS[(int) thread & ROW_MASK];
-    if (slot + LIMIT < row.length && row[OWNER] == thread && row[slot] < row[slot + LIMIT]) {
-      row[slot]++;
-      return null;
+    if (slot != 0) {
+      long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
+      if (FIRST_ROW[OWNER] == thread) {
+        long calls = FIRST_ROW[slot];
+        if (calls < FIRST_ROW[slot + LIMIT]) {
+          FIRST_ROW[slot] = calls + 1;
+          return null;
+        }
+      } else if (countedInOwnRow(thread, slot)) {
+        return null;
+      }
     }
     return enterSlowly(method);
   }
@@ -80,22 +93,43 @@ public abstract class WrenchProbe0 {
   @Hidden
   public static void made(Object token, int method, Class<?> actual, Class<?> declaring) {
     int slot = SLOTS[method];
-    long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
-    long[] row = ROWS[(int) thread & ROW_MASK];
-    if (token == null
-        && slot + RETURNED < row.length
-        && row[OWNER] == thread
-        && row[slot + LIMIT] != 0) {
-      if (actual == declaring) {
-        row[slot + MADE]++;
-        return;
-      }
-      if (!SUBCLASSED[method & SUBCLASSED_MASK]) {
-        row[slot + RETURNED]++;
+    if (slot != 0
+        && token == null
+        && (actual == declaring || !SUBCLASSED[method & SUBCLASSED_MASK])) {
+      int counter = slot + (actual == declaring ? MADE : RETURNED);
+      long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
+      if (FIRST_ROW[OWNER] == thread) {
+        if (FIRST_ROW[slot + LIMIT] != 0) {
+          FIRST_ROW[counter]++;
+          return;
+        }
+      } else if (madeInOwnRow(thread, slot, counter)) {
         return;
       }
     }
     madeSlowly(token, method, actual, declaring);
+  }
+
+  @Hidden
+  @ForceInline
+  private static boolean countedInOwnRow(long thread, int slot) {
+    long[] row = ROWS[(int) thread & ROW_MASK];
+    if (slot + LIMIT < row.length && row[OWNER] == thread && row[slot] < row[slot + LIMIT]) {
+      row[slot]++;
+      return true;
+    }
+    return false;
+  }
+
+  @Hidden
+  @ForceInline
+  private static boolean madeInOwnRow(long thread, int slot, int counter) {
+    long[] row = ROWS[(int) thread & ROW_MASK];
+    if (slot + RETURNED < row.length && row[OWNER] == thread && row[slot + LIMIT] != 0) {
+      row[counter]++;
+      return true;
+    }
+    return false;
   }
 
   @Hidden

@@ -54,7 +54,7 @@ public final class Housekeeping implements Monitor {
     boolean wanted = countedRounds < COUNTED_ROUNDS || ProbeCosts.countedCallPicos == 0;
     if (recording.policy.hotMethods() > 0 && wanted && polls % (1 + countedRounds / 4) == 0) {
       countedRounds++;
-      Calibration.timeCountedCalls(recording.classes);
+      Calibration.timeCountedCalls();
     }
   }
 

@@ -1,12 +1,17 @@
 package wrench.agent.runtime;
 
 import java.lang.instrument.Instrumentation;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import wrench.agent.boot.WrenchProbe0;
 
 /** Runs the real probes around nothing, into a recording that is thrown away, to time them. */
 public final class Calibration {
   private static final long SCRATCH_BYTES = 2 << 20;
+
+  private static final int TRAINING_ROUNDS = 60;
+
+  private static boolean trained;
 
   private Calibration() {}
 
@@ -25,6 +30,11 @@ public final class Calibration {
     CounterRow.cover(scratch.threads.current(), method);
     new Amount(null, null).add(new Amount(null, null));
     Sink.activate(null);
+    CounterRow.releaseFirst();
+    if (!trained) {
+      trained = true;
+      showTheJitTypicalCalls();
+    }
   }
 
   /** On an agent thread, while a recording is active. */
@@ -51,13 +61,16 @@ public final class Calibration {
     ProbeCosts.timedCallNanos = whole[whole.length / 10];
   }
 
-  /** On an agent thread, while a recording is active. Repeat it: the JIT takes a while. */
-  public static void timeCountedCalls(Classes classes) {
-    ThreadState state = enlist(Counted.METHODS, classes, TimingPolicy.Timed.NONE);
-    WrenchProbe0.SLOTS[Counted.ID] = (char) Counted.METHOD.slot;
+  /** Repeat it: the JIT takes a while. */
+  public static void timeCountedCalls() {
     int batch = 200;
     int batches = 20;
     long least = Long.MAX_VALUE;
+    Counted.ROW[WrenchProbe0.OWNER] = Fields.idOf(Thread.currentThread());
+    Arrays.fill(Counted.ROW, WrenchProbe0.OWNER + 1, Counted.ROW.length, 0);
+    for (int slot = 2; slot < Counted.ROW.length; slot += 2) {
+      Counted.ROW[slot + WrenchProbe0.LIMIT] = Long.MAX_VALUE;
+    }
     for (int round = 0; round < 40; round++) {
       long start = System.nanoTime();
       for (int i = 0; i < batches; i++) {
@@ -65,21 +78,61 @@ public final class Calibration {
       }
       least = Math.min(least, (System.nanoTime() - start) * 1000 / (batch * batches));
     }
-    Counted.METHODS.releaseSlot(Counted.METHOD);
-    CounterRow.uninstall(state);
     ProbeCosts.countedCallSeen(least);
   }
 
-  /** A probe whose method is a constant, as in a rewritten class. */
+  /**
+   * The counting probe's instructions, on counters that do not wait for one another: the least that
+   * it can cost among an application's own. Running the probe itself on a second thread would teach
+   * the JIT to compile that case into every method.
+   */
   private static final class Counted {
-    static final Methods METHODS = new Methods(SCRATCH_BYTES);
-    static final MethodInfo METHOD = METHODS.register(Counted.class.getName(), "", "run", "(I)V");
-    static final int ID = METHOD.id;
+    static final long[] ROW = new long[10];
 
     static void run(int calls) {
-      for (int i = 0; i < calls; i++) {
-        WrenchProbe0.exit(WrenchProbe0.enter(ID));
+      for (int i = 0; i < calls; i += 4) {
+        count(2);
+        count(4);
+        count(6);
+        count(8);
+        VarHandle.acquireFence();
       }
+    }
+
+    private static void count(int slot) {
+      if (ROW[WrenchProbe0.OWNER] == Fields.idOf(Thread.currentThread())
+          && ROW[slot] < ROW[slot + WrenchProbe0.LIMIT]) {
+        ROW[slot]++;
+      }
+    }
+  }
+
+  /**
+   * The JIT lays the probes out by their first few thousand runs, in which an application would
+   * show it only the slow path. This shows it the mix of a long run instead.
+   */
+  private static void showTheJitTypicalCalls() {
+    int id = WrenchProbe0.METHOD_IDS - 1;
+    int slot = Methods.FIRST_SLOT;
+    long[] row = WrenchProbe0.FIRST_ROW;
+    row[WrenchProbe0.OWNER] = Fields.idOf(Thread.currentThread());
+    for (int round = 0; round < TRAINING_ROUNDS; round++) {
+      WrenchProbe0.SLOTS[id] = (char) slot;
+      row[slot + WrenchProbe0.LIMIT] = row[slot] + 1000;
+      typicalCalls(id, 1001);
+      row[slot + WrenchProbe0.LIMIT] = 0;
+      typicalCalls(id, 1);
+      WrenchProbe0.made(new Call(null, 0), id, null, null);
+      WrenchProbe0.SLOTS[id] = 0;
+      typicalCalls(id, 1);
+    }
+    Arrays.fill(row, 0, slot + 4, 0);
+    row[WrenchProbe0.OWNER] = -1;
+  }
+
+  private static void typicalCalls(int id, int calls) {
+    for (int i = 0; i < calls; i++) {
+      WrenchProbe0.made(WrenchProbe0.enter(id), id, Object.class, i % 2 == 0 ? Object.class : null);
     }
   }
 

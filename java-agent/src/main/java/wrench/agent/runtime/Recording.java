@@ -70,9 +70,7 @@ public final class Recording {
     } finally {
       Sink.activate(null);
       stopped = true;
-      for (int i = 0; i < WrenchProbe0.ROWS.length; i++) {
-        WrenchProbe0.ROWS[i] = WrenchProbe0.NO_ROW;
-      }
+      CounterRow.uninstallAll();
       stoppedAt = System.nanoTime();
       try {
         liveAtStop = captureLive(stoppedAt);

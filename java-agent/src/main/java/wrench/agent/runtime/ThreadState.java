@@ -27,6 +27,7 @@ public final class ThreadState {
   long countedSlowly;
   CallTimer timer;
 
+  private boolean askedForFirstRow;
   private long random;
 
   ThreadState(Recording recording, Thread thread, long id, boolean admitted) {
@@ -46,6 +47,10 @@ public final class ThreadState {
   /** Decides about a call that has been added to the tally, and returns its token. */
   Call timeIfDue(Tally tally) {
     MethodTiming timing = tally.timing;
+    if (!askedForFirstRow) {
+      askedForFirstRow = true;
+      CounterRow.claimFirst(this);
+    }
     if (timing.callsSeen < CALLS_BEFORE_SLOT) {
       timing.callsSeen++;
     } else if (recording.policy.timed != TimingPolicy.Timed.ALL) {
@@ -78,7 +83,7 @@ public final class ThreadState {
   }
 
   long untimedCalls() {
-    return countedSlowly + CounterRow.sum(row);
+    return countedSlowly + CounterRow.sum(row, recording.methods);
   }
 
   /** Counts a return of the constructor, and the instance if it is this constructor's to count. */
