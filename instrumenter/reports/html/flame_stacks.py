@@ -18,7 +18,11 @@ class FlameStacks:
         self, profile: Analysis, paths: PathTable[int], label: Label, query: Query
     ) -> None:
         self.profile = profile
-        labels = list(map(label, profile.whole.once(function_names)))
+        # Brackets let a name be read as a method's, although its parameters are unknown.
+        labels = [
+            label(name if name.endswith((")", "]")) else f"{name}(…)")
+            for name in profile.whole.once(function_names)
+        ]
         self.included = {
             name
             for name, frame in zip(labels, profile.data.frames, strict=True)

@@ -5,7 +5,7 @@ import { facts, h } from "./dom.js";
 import { amount, bar, figure, isEstimate } from "./figures.js";
 import { counted } from "./format.js";
 import { nameParts } from "./names.js";
-import { stackList, stackSummary } from "./stacks.js";
+import { distinctSummaries, stackList } from "./stacks.js";
 
 const SHOWN_AT_FIRST = 5;
 const SHOWN_AT_A_TIME = 50;
@@ -62,11 +62,12 @@ export function growingList(items, draw, first = SHOWN_AT_FIRST) {
 export function liner(table, rows, fields) {
   const columns = fields.map(table.column).filter(Boolean);
   const last = columns.at(-1)?.field;
-  const largest = rows.reduce((most, row) => Math.max(most, row[last] ?? 0), 0);
+  const largest = rows.reduce((most, row) => Math.max(most, Math.abs(row[last] ?? 0)), 0);
+  const tone = (row) => (columns.at(-1)?.signed ? (row[last] > 0 ? "up" : "down") : "");
   return (row, label) => [
     h("span.label", label),
     columns.map((column) => figure(row, column)),
-    bar(row[last] / largest, isEstimate(row, last)),
+    bar(Math.abs(row[last]) / largest, isEstimate(row, last), tone(row)),
   ];
 }
 
@@ -80,8 +81,9 @@ export function stacksPart(title, table, name, fields, labelOf) {
   const rows = table.rows.filter((row) => row[table.name_field] === name);
   if (!rows.length) return null;
   const line = liner(table, rows, fields);
+  const summaryOf = distinctSummaries(name);
   const draw = (row) => {
-    const label = labelOf?.(row) ?? stackSummary(row.stack, name);
+    const label = labelOf?.(row) ?? summaryOf(row.stack);
     const element = h("details", h("summary.line", line(row, label)));
     const opened = () => element.append(stackList(row.stack), ...threadChips(row.threads ?? [0]));
     element.addEventListener("toggle", opened, { once: true });

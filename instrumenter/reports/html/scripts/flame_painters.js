@@ -114,8 +114,8 @@ export class DiffPainter extends Painter {
     if (!heat) return neutral();
     const strength = 0.15 + (0.85 * Math.abs(heat)) / 100;
     const hue = heat > 0 ? 4 : 210;
-    if (isDark()) return `hsl(${hue} ${15 + 50 * strength}% ${26 + 16 * strength}%)`;
-    return `hsl(${hue} ${55 + 35 * strength}% ${92 - 20 * strength}%)`;
+    if (isDark()) return `hsl(${hue} ${12 + 38 * strength}% ${25 + 15 * strength}%)`;
+    return `hsl(${hue} ${55 + 30 * strength}% ${93 - 16 * strength}%)`;
   }
 
   figures(frame) {

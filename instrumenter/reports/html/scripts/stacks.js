@@ -21,13 +21,38 @@ function framesOf(stack, most = Infinity) {
   return frames;
 }
 
-/** The nearest frames in one line, without the first if that only repeats the name `own`. */
+/** A stack's frames without the first, if that only repeats the name `own`. */
+function callersOf(stack, own, most) {
+  const frames = framesOf(stack, most);
+  if (own == null || !frames.length) return frames;
+  const [name, first] = [own, frames[0]].map((number) => nameParts(number).short);
+  return first === name || first === `${name}.<init>` ? frames.slice(1) : frames;
+}
+
+function place(frame) {
+  const { short, rest } = nameParts(frame);
+  return short + (/:\d+(?=\))/.exec(rest)?.[0] ?? "");
+}
+
+/** The nearest frames in one line. */
 export function stackSummary(stack, own) {
-  const frames = framesOf(stack, 5).map(nameParts);
-  const repeats = own != null && [nameParts(own).short, `${nameParts(own).short}.<init>`];
-  if (repeats && repeats.includes(frames[0]?.short)) frames.shift();
-  const steps = frames.map(({ short, rest }) => short + (/:\d+(?=\))/.exec(rest)?.[0] ?? ""));
-  return steps.join(" ‹ ") || (stack ? "the thread's first frame" : "");
+  return callersOf(stack, own, 6).map(place).join(" ‹ ") || (stack ? "no caller" : "");
+}
+
+/** Gives summaries that skip to where a stack parts from those that were summed up before it. */
+export function distinctSummaries(own) {
+  const seen = new Map();
+  return (stack) => {
+    const frames = callersOf(stack, own);
+    let [branches, shared] = [seen, 0];
+    for (const frame of frames) {
+      if (branches.has(frame)) shared++;
+      else branches.set(frame, new Map());
+      branches = branches.get(frame);
+    }
+    if (shared < 2 || shared === frames.length) return stackSummary(stack, own);
+    return [place(frames[0]), "…", ...frames.slice(shared, shared + 3).map(place)].join(" ‹ ");
+  };
 }
 
 export function stackList(stack, most = FRAMES_AT_FIRST) {

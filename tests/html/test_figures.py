@@ -1,0 +1,166 @@
+"""The figures in a page, against hand-built profiles whose answers are known."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from instrumenter.analysis.diff import Comparison
+from instrumenter.analysis.query import Query
+from instrumenter.reports.html import flame_scopes, flames, render, render_diff, tables
+from tests.html.sections import frames_of, rows_of, sections_in
+from tests.views.builder import MAIN, MS, Builder, shop
+
+
+def sections_of(builder):
+    return sections_in(render(builder.profile()))
+
+
+def compared(before, after, **query):
+    return sections_in(render_diff(Comparison(before.profile(), after.profile(), Query(**query))))
+
+
+@pytest.fixture(scope="module")
+def sections():
+    return sections_of(shop())
+
+
+@pytest.mark.parametrize("view", ["methods", "sites", "allocations", "allocation-sites"])
+def test_a_table_holds_the_views_figures(sections, view):
+    expected = shop().profile().rows(view)
+    fields = [c.field for c in expected.columns if c.kind in ("name", "count", "time", "bytes")]
+    assert [[row.get(field) for field in fields] for row in rows_of(sections, view)] == [
+        [row[field] for field in fields] for row in expected
+    ]
+
+
+def test_the_overview_totals_the_tables(sections):
+    tiles = {tile["label"]: tile["value"] for tile in sections["overview"]["tiles"]}
+    assert tiles == {"Recorded": 1000 * MS, "CPU time": 400 * MS, "Calls": 210, "Objects made": 106}
+    [measured] = sections["overview"]["trust"]["parts"]
+    assert (measured["key"], measured["value"]) == ("measured", 1000 * MS)
+
+
+def test_frames_have_their_time_and_their_calls(sections):
+    frames = frames_of(sections, "cpu")
+    add = frames["main forEach add"]
+    assert (frames[""]["value"], add["value"], add["self"]) == (400 * MS, 300 * MS, 200 * MS)
+    assert (add["calls"], frames["main forEach"]["calls"]) == (100, 0)
+    assert frames_of(sections, "bytes")["main forEach add Item"]["value"] == 2400
+
+
+def test_an_inverted_graph_divides_a_method_among_its_callers(sections):
+    frames = frames_of(sections, "cpu", inverted=True)
+    figures = [(frames[p]["value"], frames[p]["calls"]) for p in ("add", "add forEach", "add run")]
+    assert figures == [(239 * MS, 105), (200 * MS, 100), (39 * MS, 5)]
+
+
+def test_a_thread_has_a_graph_of_its_own(sections):
+    frames = frames_of(sections, "wall", "worker")
+    assert list(frames) == ["", "run", "run run", "run run add"]
+    assert frames[""]["value"] == 550 * MS
+
+
+def test_a_busy_thread_is_not_lost_among_idle_ones(monkeypatch):
+    monkeypatch.setattr(flame_scopes, "MOST_SCOPES", 4)
+    builder = Builder().call(MAIN, wall=MS, cpu=MS, thread="busy")
+    for number in range(10):
+        builder.call("a.Pool.idle", wall=100 * MS, thread=f"pool-{number}")
+    [wall] = [each for each in sections_of(builder)["flames"]["metrics"] if each["id"] == "wall"]
+    scopes = {scope["label"]: scope["value"] for scope in wall["scopes"]}
+    assert (scopes["All threads"], scopes["pool-*"], scopes["busy"]) == (1001 * MS, 1000 * MS, MS)
+    assert wall["left_out"] == 8
+
+
+def test_recursion_is_not_timed_twice_among_callers():
+    builder = Builder().call(MAIN)
+    for depth in (1, 2, 3):
+        builder.call(MAIN + " a.Tree.walk" * depth, calls=depth, wall=10)
+    sections = sections_of(builder)
+    edges = {
+        (sections["names"][row["caller"]], row["calls"], row["wall_ns"])
+        for row in rows_of(sections, "neighbours")
+    }
+    assert edges == {("shop.Main.main()", 1, 30), ("a.Tree.walk()", 5, 20)}
+
+
+def test_one_name_in_two_loaders_stays_two_rows():
+    builder = Builder().call("a.B.c", wall=2, loader="one").call("a.B.c", wall=1, loader="two")
+    sections = sections_of(builder)
+    for view in ("methods", "sites"):
+        assert [r["method"] for r in rows_of(sections, view)] == ["a.B.c() [one]", "a.B.c() [two]"]
+
+
+def test_pruning_is_stated_and_leaves_each_method_a_site(monkeypatch):
+    monkeypatch.setattr(tables, "MOST_ROWS", 3)
+    builder = Builder().call("a.Small.run", wall=1)
+    for line in range(1, 6):
+        builder.call(f"a.Big.run:{line}", wall=100 * line)
+    sections = sections_of(builder)
+    assert [row["wall_ns"] for row in rows_of(sections, "sites")] == [500, 400, 1]
+    assert "3 of 6 rows are left out" in sections["sites"]["notes"][-1]
+
+
+_PATHS = st.lists(st.sampled_from("abc"), min_size=1, max_size=5).map(tuple)
+
+
+@settings(max_examples=25)
+@given(st.dictionaries(_PATHS, st.integers(1, 50), min_size=1), st.integers(1, 25), st.booleans())
+def test_a_pruned_graph_keeps_true_widths_and_every_frame_above_its_floor(times, most, inverted):
+    builder = Builder()
+    for path, wall in times.items():
+        builder.call(" ".join(f"p.C.{name}" for name in path), wall=wall)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(flames, "MOST_FRAMES", most)
+        sections = sections_of(builder)
+    widths = {}
+    for path, wall in times.items():
+        for length in range(len(path) + 1):
+            prefix = " ".join((path[::-1] if inverted else path)[:length])
+            widths[prefix] = widths.get(prefix, 0) + wall
+    frames = frames_of(sections, "wall", inverted=inverted)
+    assert len(frames) == min(most, len(widths))
+    assert all(frame["value"] == widths[path] for path, frame in frames.items())
+    floor = sections[f"flame-wall-0-{'up' if inverted else 'down'}"]["floor"]
+    assert floor == max((width for path, width in widths.items() if path not in frames), default=0)
+
+
+def test_a_stack_thousands_deep_needs_no_recursion():
+    sections = sections_of(Builder().call(" ".join(["a.B.c"] * 3000), wall=5))
+    assert max(sections["flame-wall-0-up"]["depth"]) == 3000
+
+
+def test_arguments_stay_out_of_a_page_that_gets_mailed():
+    jvm = {"arguments": ["-Dkey=hunter2"], "home": "/home/hunter2/jdk"}
+    page = render(shop(command="/home/hunter2/app.jar --password hunter2", jvm=jvm).profile())
+    assert "app.jar" in page
+    assert "hunter2" not in page + repr(sections_in(page))
+
+
+def test_a_page_without_javascript_still_lists_the_hottest_methods():
+    assert "shop.jobs.Import.run()" in render(shop().profile()).partition("</noscript>")[0]
+
+
+def test_a_differential_graph_shows_what_vanished_and_what_appeared():
+    before = Builder().call("a.B.old", wall=30 * MS).call("a.B.lambda$x$0", wall=100 * MS)
+    after = Builder().call("a.B.new", wall=10 * MS).call("a.B.lambda$x$7", wall=105 * MS)
+    frames = frames_of(compared(before, after), "wall")
+    assert {
+        path: (f["value"] // MS, f["delta"] // MS, f["heat"]) for path, f in frames.items()
+    } == {
+        "": (145, -15, -11),
+        "x/lambda": (105, 5, 0),
+        "old": (30, -30, -100),
+        "new": (10, 10, 100),
+    }
+
+
+def test_a_comparison_is_narrowed_like_its_tables():
+    sections = compared(shop(), shop(adds=150), thread="main", match="check")
+    assert [row["delta_calls"] for row in rows_of(sections, "methods")] == [50]
+    assert frames_of(sections, "calls")[""]["delta"] == 50
+
+
+def test_what_one_side_did_not_record_has_not_vanished():
+    sections = compared(shop(), shop("count"))
+    assert sections["flames"]["metrics"] == []
+    assert [total["label"] for total in sections["summary"]["totals"]][:1] == ["Calls"]
