@@ -21,6 +21,9 @@ final class Watchers {
     return null;
   }
 
+  /** Takes out what outlives a window. Called when a session stops for good. */
+  static void release() {}
+
   /** Called just before the recording starts. */
   static List<Monitor> monitors(Surroundings around) {
     Mode mode = around.options.mode;

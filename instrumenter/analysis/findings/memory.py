@@ -1,0 +1,77 @@
+"""A JVM that spends its time collecting garbage."""
+
+from collections.abc import Iterator
+
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.findings.finding import Finding, grouped, listed, short
+from instrumenter.analysis.gc_series import GcSeries, gc_series
+from instrumenter.analysis.jvm_parts import chosen_jvms
+from instrumenter.analysis.query import Query
+from instrumenter.analysis.selection import select
+from instrumenter.analysis.thread_timeline import timelines
+from instrumenter.analysis.units import format_bytes, format_time
+
+_PAUSED_SHARE = 0.15
+_LEAST_PAUSED_NS = 200_000_000
+_LEAST_COLLECTIONS = 10
+_FULL_HEAP_SHARE = 0.7
+_TOP_ALLOCATOR_SHARE = 0.1
+
+
+def gc_pressure(profile: Analysis) -> Iterator[Finding]:
+    pausing = (series for series in gc_series(profile) if not series.concurrent)
+    for collectors in grouped(pausing, lambda series: series.recording):
+        paused = sum(series.gc_ns for series in collectors)
+        pauses = sum(series.collections for series in collectors)
+        span = max(1, *(series.span_ns for series in collectors))
+        if pauses < _LEAST_COLLECTIONS or paused < max(_LEAST_PAUSED_NS, _PAUSED_SHARE * span):
+            continue
+        jvm = collectors[0].recording
+        part = profile
+        if len(profile.jvms) > 1:
+            part = chosen_jvms(profile, Query(jvm=profile.jvm_label(jvm)))
+        threads, allocators = _allocators(part)
+        yield Finding(
+            "gc-pressure",
+            f"Garbage collection stopped the application for {paused / span:.0%} of the time: "
+            f"{pauses:,} pauses, {pauses * 1e9 / span:,.0f} a second, took {format_time(paused)}."
+            + allocators,
+            _cure(part, collectors),
+            threads,
+            [],
+            jvm,
+        )
+
+
+def _allocators(profile: Analysis) -> tuple[list[str], str]:
+    threads = [(t.thread.allocated_bytes or 0, t.thread.name) for t in timelines(profile, Query())]
+    whole = profile.recordings[0]["allocated_bytes"] or sum(size for size, _ in threads)
+    least = max(1, _TOP_ALLOCATOR_SHARE * whole)
+    top = [thread for thread in sorted(threads, reverse=True)[:3] if thread[0] >= least]
+    classes = [
+        f"{short(profile, row['class'])} ({'~' * row['estimated']}{format_bytes(row['bytes'])})"
+        for row in select(profile, "allocations", Query(limit=3))
+        if (row["bytes"] or 0) >= least
+    ]
+    text = ""
+    if top:
+        sizes = (f"{name} ({format_bytes(size)})" for size, name in top)
+        text += f" Most was allocated by {listed(sizes)}."
+    if classes:
+        text += f" The largest classes: {listed(classes)}."
+    elif profile.modes != {"sample"}:
+        text += " --mode sample shows the classes and their sites."
+    return [name for _, name in top], text
+
+
+def _cure(profile: Analysis, collectors: list[GcSeries]) -> str:
+    intervals = sorted((i for s in collectors for i in s.intervals), key=lambda i: i.to_ns)
+    after = [interval.heap_after_bytes for interval in intervals if interval.heap_after_bytes]
+    kept = min(after[len(after) // 2 :], default=0)
+    limit = profile.recordings[0]["jvm"].get("max_heap_bytes")
+    if limit and kept >= _FULL_HEAP_SHARE * limit:
+        return (
+            f"Collections leave {format_bytes(kept)} of {format_bytes(limit)} in use, so raise "
+            "-Xmx or keep less."
+        )
+    return "Allocate less, or give the heap more room (-Xmx, -Xmn)."
