@@ -37,6 +37,9 @@ public abstract class WrenchProbe0 {
 
   public static final int ROW_LENGTH = 1 << 15;
 
+  /** Added to the slot of a method that is only counted from now on. Older code stays valid. */
+  public static final int PLAIN = ROW_LENGTH;
+
   /** One thread's row, as a rule the main thread's, lies at an address that the JIT knows. */
   public static final long[] FIRST_ROW = new long[ROW_LENGTH];
 
@@ -67,17 +70,12 @@ public abstract class WrenchProbe0 {
   @Hidden
   public static Object enter(int method) {
     int slot = SLOTS[method];
-    if (slot != 0) {
-      long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
-      if (FIRST_ROW[OWNER] == thread) {
-        long calls = FIRST_ROW[slot];
-        if (calls < FIRST_ROW[slot + LIMIT]) {
-          FIRST_ROW[slot] = calls + 1;
-          return null;
-        }
-      } else if (countedInOwnRow(thread, slot)) {
+    if (slot >= PLAIN) {
+      if (countedPlainly(slot - PLAIN)) {
         return null;
       }
+    } else if (slot != 0 && countedBelowLimit(slot)) {
+      return null;
     }
     return enterSlowly(method);
   }
@@ -108,6 +106,39 @@ public abstract class WrenchProbe0 {
       }
     }
     madeSlowly(token, method, actual, declaring);
+  }
+
+  /**
+   * Apart from the method below, since the JIT keeps one record of branches for each. Where this
+   * one has never failed, compiled code has no call left in it, which is worth more than the
+   * counting.
+   */
+  @Hidden
+  @ForceInline
+  private static boolean countedPlainly(int slot) {
+    long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
+    if (FIRST_ROW[OWNER] != thread) {
+      return countedInOwnRow(thread, slot);
+    }
+    if (FIRST_ROW[slot + LIMIT] == 0) {
+      return false;
+    }
+    FIRST_ROW[slot]++;
+    return true;
+  }
+
+  @Hidden
+  @ForceInline
+  private static boolean countedBelowLimit(int slot) {
+    long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
+    if (FIRST_ROW[OWNER] != thread) {
+      return countedInOwnRow(thread, slot);
+    }
+    if (FIRST_ROW[slot] >= FIRST_ROW[slot + LIMIT]) {
+      return false;
+    }
+    FIRST_ROW[slot]++;
+    return true;
   }
 
   @Hidden

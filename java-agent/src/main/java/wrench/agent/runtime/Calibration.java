@@ -118,8 +118,13 @@ public final class Calibration {
     row[WrenchProbe0.OWNER] = Fields.idOf(Thread.currentThread());
     for (int round = 0; round < TRAINING_ROUNDS; round++) {
       WrenchProbe0.SLOTS[id] = (char) slot;
-      row[slot + WrenchProbe0.LIMIT] = row[slot] + 1000;
-      typicalCalls(id, 1001);
+      row[slot + WrenchProbe0.LIMIT] = row[slot] + 500;
+      typicalCalls(id, 501);
+      WrenchProbe0.SLOTS[id] = (char) (slot + WrenchProbe0.PLAIN);
+      for (int i = 0; i < 500; i++) {
+        WrenchProbe0.enter(id);
+      }
+      WrenchProbe0.SLOTS[id] = (char) slot;
       row[slot + WrenchProbe0.LIMIT] = 0;
       typicalCalls(id, 1);
       WrenchProbe0.made(new Call(null, 0), id, null, null);

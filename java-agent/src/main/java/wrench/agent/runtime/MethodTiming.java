@@ -5,7 +5,7 @@ package wrench.agent.runtime;
  * lost update only shifts which calls are timed.
  */
 public final class MethodTiming extends SharedTable.Entry {
-  static final int BYTES = 96;
+  static final int BYTES = 112;
 
   private static final long LATENCY =
       Fields.UNSAFE.objectFieldOffset(MethodTiming.class, "latency");
@@ -31,6 +31,10 @@ public final class MethodTiming extends SharedTable.Entry {
 
   long gap = 1;
   long lastTimedAt;
+
+  // Where its rate of calls was last taken.
+  long markedAt;
+  long representedAtMark;
 
   MethodTiming(MethodInfo method) {
     super(method.id);

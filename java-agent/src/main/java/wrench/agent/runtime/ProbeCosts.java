@@ -17,7 +17,7 @@ public final class ProbeCosts {
    * A figure anywhere near a reading of the clock comes from code that is not yet fully compiled.
    */
   static void countedCallSeen(long picos) {
-    boolean compiled = picos < betweenReadingsNanos * 1000 / 10;
+    boolean compiled = picos < clockNanos() * 1000 / 12;
     if (compiled && (countedCallPicos == 0 || picos < countedCallPicos)) {
       countedCallPicos = picos;
     }
@@ -25,7 +25,7 @@ public final class ProbeCosts {
 
   private static long clockNanos() {
     long least = Long.MAX_VALUE;
-    for (int i = 0; i < 50; i++) {
+    for (int i = 0; i < 200; i++) {
       long before = System.nanoTime();
       least = Math.min(least, System.nanoTime() - before);
     }

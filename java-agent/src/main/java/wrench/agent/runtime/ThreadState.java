@@ -2,6 +2,8 @@ package wrench.agent.runtime;
 
 import static wrench.agent.boot.WrenchProbe0.LIMIT;
 
+import wrench.agent.boot.WrenchProbe0;
+
 /** A live thread's side of the probes. Only that thread changes it. */
 public final class ThreadState {
   static final int BYTES = 150;
@@ -63,7 +65,9 @@ public final class ThreadState {
     long now = System.nanoTime();
     if (weight > 0) {
       recording.policy.walked(timing, weight, now);
-      startGap(tally, weight < tally.gap ? 1 : Math.min(timing.gap, 8 * tally.gap));
+      long nextGap = weight < tally.gap ? 1 : Math.min(timing.gap, 8 * tally.gap);
+      startGap(tally, timing.gap == TimingPolicy.NEVER ? timing.gap : nextGap);
+      countPlainlyIfNeverTimed(tally);
     }
     countedSlowly--;
     Call call = null;
@@ -169,8 +173,17 @@ public final class ThreadState {
     if (CounterRow.cover(this, tally.method)) {
       tally.inRow = true;
       setCountdown(tally, tally.countdown);
+      countPlainlyIfNeverTimed(tally);
     }
     return -1;
+  }
+
+  private void countPlainlyIfNeverTimed(Tally tally) {
+    if (tally.inRow
+        && tally.gap == TimingPolicy.NEVER
+        && recording.policy.mayCountPlainly(tally.method)) {
+      WrenchProbe0.SLOTS[tally.method.id] = (char) (tally.method.slot + WrenchProbe0.PLAIN);
+    }
   }
 
   /** Gaps are geometric, so each call has the same chance whatever the rhythm of the program. */

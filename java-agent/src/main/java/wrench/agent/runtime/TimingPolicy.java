@@ -12,12 +12,13 @@ public final class TimingPolicy {
   public enum Timed {
     ALL,
     AFFORDABLE,
+    NOT_YET,
     NONE
   }
 
   static final long NEVER = Long.MAX_VALUE / 2;
 
-  private static final long FREE_CALLS_NANOS = 30_000;
+  private static final long FREE_CALLS_NANOS = 100_000;
   private static final long MOST_CREDIT_NANOS = 50_000_000;
   private static final long POOL_NANOS = 320_000_000;
   private static final int POOL_PERCENT_OF_TIME = 2;
@@ -25,10 +26,14 @@ public final class TimingPolicy {
   private static final long DEBT_FORGIVEN_NANOS = 4_000_000_000L;
 
   /** All hot methods together get about one walk in this time, once they have run a while. */
-  private static final long WALK_INTERVAL_NANOS = 1_000_000;
+  private static final long WALK_INTERVAL_NANOS = 2_000_000;
 
   /** Walks shared among the hot methods each time that their calls grow by a factor of e. */
-  private static final int EARLY_WALKS = 2000;
+  private static final int EARLY_WALKS = 1200;
+
+  private static final int MANY_HOT_METHODS = 50;
+  private static final long CALLS_BETWEEN_MARKS = Long.getLong("cbm", 50_000);
+  private static final long PLAIN_BELOW_NANOS_PER_CALL = Long.getLong("pnc", 5_000);
 
   final Timed timed;
 
@@ -45,7 +50,7 @@ public final class TimingPolicy {
   }
 
   void admit(MethodTiming timing) {
-    timing.hot = timed == Timed.NONE;
+    timing.hot = timed == Timed.NONE || timed == Timed.NOT_YET;
     timing.gap = timing.hot ? NEVER : 1;
     timing.credit = FREE_CALLS_NANOS;
   }
@@ -55,7 +60,8 @@ public final class TimingPolicy {
     if (timed == Timed.ALL) {
       return;
     }
-    long cost = 2000 + 50L * stackDepth;
+    // Where many methods are hot, thousands more are about to be, and each would take its share.
+    long cost = (2000 + 50L * stackDepth) * (8 + Math.min(hotMethods, 32)) / 8;
     long idle = Math.min(Math.max(now - timing.lastTimedAt, 0), DEBT_FORGIVEN_NANOS);
     timing.lastTimedAt = now;
     if (timing.credit > 0) {
@@ -69,6 +75,7 @@ public final class TimingPolicy {
     timing.debt = Math.max(timing.debt - share * idle / DEBT_FORGIVEN_NANOS, 0) + cost;
     if (timing.debt > share && !timing.hot) {
       timing.hot = true;
+      timing.markedAt = now;
       hotMethods++;
     }
   }
@@ -84,6 +91,10 @@ public final class TimingPolicy {
     timing.represented += weight;
     double elapsed = Math.max(now - timing.lastTimedAt, 1);
     timing.lastTimedAt = now;
+    if (timing.gap == NEVER || isTooHotToWalk(timing, now)) {
+      timing.gap = NEVER;
+      return;
+    }
     long byCount = timing.represented / Math.max(Math.min(EARLY_WALKS / hot, 500), 1);
     // The gap drifts to where walks come at the wanted interval, whatever the threads that call.
     double step = elapsed > walkInterval() ? 0.7 : 1.25;
@@ -91,9 +102,32 @@ public final class TimingPolicy {
     timing.gap = Math.max(Math.min(byCount, Math.max(byRate, earlyFloor(byCount, hot))), 1);
   }
 
+  /**
+   * Not while a delay lasts: the method may be timed after it, and compiled code cannot go back.
+   */
+  boolean mayCountPlainly(MethodInfo method) {
+    return timed != Timed.NOT_YET && !method.constructor;
+  }
+
+  /**
+   * Among many hot methods, the hottest give up their walks, whose mere possibility costs compiled
+   * code more than the counting does. Constructors never do: their sites are the allocation sites.
+   */
+  private boolean isTooHotToWalk(MethodTiming timing, long now) {
+    if (timing.represented - timing.representedAtMark < CALLS_BETWEEN_MARKS) {
+      return false;
+    }
+    long nanosPerCall = (now - timing.markedAt) / (timing.represented - timing.representedAtMark);
+    timing.markedAt = now;
+    timing.representedAtMark = timing.represented;
+    return hotMethods > MANY_HOT_METHODS
+        && nanosPerCall < PLAIN_BELOW_NANOS_PER_CALL
+        && !timing.method.constructor;
+  }
+
   /** Whether a thread has waited so long for the method's next walk that its gap should end. */
   boolean isOverdue(MethodTiming timing, long now) {
-    return timed == Timed.AFFORDABLE && timing.hot && now - timing.lastTimedAt > 4 * walkInterval();
+    return timing.hot && timing.gap != NEVER && now - timing.lastTimedAt > 4 * walkInterval();
   }
 
   private long walkInterval() {
