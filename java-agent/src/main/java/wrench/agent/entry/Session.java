@@ -258,7 +258,7 @@ final class Session {
   }
 
   private Window newWindow(Options options, boolean kept) {
-    Timed timed = Timed.NONE;
+    Timed timed = options.mode == Mode.COUNT ? Timed.NONE : Timed.NOT_YET;
     if (kept && options.mode == Mode.EXACT) {
       timed = Timed.ALL;
     } else if (kept && options.mode == Mode.ADAPTIVE) {

@@ -12,6 +12,9 @@ public final class Housekeeping implements Monitor {
   private static final long CALIBRATE_AFTER_NANOS = 100_000_000;
   private static final int COUNTED_ROUNDS = 8;
 
+  /** Later than a program that does nothing lasts, and sooner than the agent's code gets hot. */
+  private static final int HINT_AT_POLL = 2;
+
   private final Recording recording;
   private final boolean timesCalls;
   private long renewAt = System.nanoTime();
@@ -25,6 +28,9 @@ public final class Housekeeping implements Monitor {
 
   @Override
   public long poll(long now) {
+    if (polls == HINT_AT_POLL) {
+      CompilerHints.give(recording.classes.instrumentation, recording.policy.timesEveryCall());
+    }
     if (recording.lock.tryLock()) {
       try {
         recording.retireEndedThreads();

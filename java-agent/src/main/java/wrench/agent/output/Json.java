@@ -3,7 +3,6 @@ package wrench.agent.output;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.Map;
 
 /** Writes JSON as plain ASCII, so that no name, however odd, can be mis-encoded. */
@@ -18,8 +17,14 @@ public class Json {
 
   /** Writes a null, boolean, number, string, array, iterable or map. */
   public void value(Object value) {
-    if (value instanceof String) {
+    if (value instanceof Long || value instanceof Integer) {
+      number(((Number) value).longValue());
+    } else if (value == null) {
+      raw("null");
+    } else if (value instanceof String) {
       string((String) value);
+    } else if (value instanceof Object[]) {
+      array((Object[]) value);
     } else if (value instanceof Map) {
       char separator = '{';
       for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
@@ -30,8 +35,6 @@ public class Json {
         separator = ',';
       }
       raw(separator == '{' ? "{}" : "}");
-    } else if (value instanceof Object[]) {
-      value(Arrays.asList((Object[]) value));
     } else if (value instanceof Iterable) {
       char separator = '[';
       for (Object item : (Iterable<?>) value) {
@@ -40,7 +43,7 @@ public class Json {
         separator = ',';
       }
       raw(separator == '[' ? "[]" : "]");
-    } else if (value == null || value instanceof Number || value instanceof Boolean) {
+    } else if (value instanceof Number || value instanceof Boolean) {
       raw(String.valueOf(value));
     } else {
       throw new IllegalArgumentException("JSON has no form for " + value.getClass());
@@ -60,6 +63,36 @@ public class Json {
       used = 0;
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
+    }
+  }
+
+  final void array(Object[] values) {
+    put('[');
+    for (int i = 0; i < values.length; i++) {
+      if (i > 0) {
+        put(',');
+      }
+      value(values[i]);
+    }
+    put(']');
+  }
+
+  /** Nearly all of a profile is whole numbers, so they go straight into the buffer. */
+  final void number(long number) {
+    if (number < 0) {
+      raw(Long.toString(number));
+      return;
+    }
+    if (used + 20 > buffer.length) {
+      flush();
+    }
+    int digits = 1;
+    for (long bound = 10; digits < 19 && number >= bound; bound *= 10) {
+      digits++;
+    }
+    used += digits;
+    for (int at = used - 1; digits-- > 0; number /= 10) {
+      buffer[at--] = (byte) ('0' + number % 10);
     }
   }
 

@@ -64,7 +64,7 @@ final class ProfileText extends Json implements Tables {
   @Override
   public void row(Object... values) {
     raw(anyRow ? "," : "");
-    value(values);
+    array(values);
     anyRow = true;
   }
 
@@ -76,15 +76,15 @@ final class ProfileText extends Json implements Tables {
   @Override
   public void value(Object value) {
     if (value instanceof Long) {
-      raw(value.toString());
+      number((Long) value);
     } else if (value instanceof Stack) {
-      super.value(rowOf((Stack) value));
+      number(rowOf((Stack) value));
     } else if (value instanceof MethodInfo) {
-      super.value(methods.rowOf((MethodInfo) value));
+      number(methods.rowOf((MethodInfo) value));
     } else if (value instanceof ClassInfo) {
-      super.value(classes.rowOf((ClassInfo) value));
+      number(classes.rowOf((ClassInfo) value));
     } else if (value instanceof ThreadLog) {
-      super.value(threads.rowOf(((ThreadLog) value).current()));
+      number(threads.rowOf(((ThreadLog) value).current()));
     } else {
       super.value(value);
     }

@@ -100,7 +100,7 @@ public final class Calibration {
     }
 
     private static void count(int slot) {
-      if (ROW[WrenchProbe0.OWNER] == Fields.idOf(Thread.currentThread())
+      if (ROW[WrenchProbe0.OWNER] == Fields.UNSAFE.getLong(Thread.currentThread(), Fields.THREAD_ID)
           && ROW[slot] < ROW[slot + WrenchProbe0.LIMIT]) {
         ROW[slot]++;
       }

@@ -7,7 +7,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Finds the {@link ClassInfo} of a runtime class, without a lock and without holding the class. */
 public final class Classes {
-  private final Instrumentation instrumentation;
+  public final Instrumentation instrumentation;
+
   private final Methods methods;
   private final SharedTable<Alias> byIdentity;
   private final SharedTable<ClassInfo> byName;

@@ -10,7 +10,7 @@ public final class Fields {
   static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
   private static final boolean JAVA_11 = Runtime.version().feature() == 11;
-  private static final long THREAD_ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
+  static final long THREAD_ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
 
   private Fields() {}
 

@@ -18,7 +18,7 @@ public final class TimingPolicy {
 
   static final long NEVER = Long.MAX_VALUE / 2;
 
-  private static final long FREE_CALLS_NANOS = 100_000;
+  private static final long FREE_CALLS_NANOS = 200_000;
   private static final long MOST_CREDIT_NANOS = 50_000_000;
   private static final long POOL_NANOS = 320_000_000;
   private static final int POOL_PERCENT_OF_TIME = 2;
@@ -32,13 +32,14 @@ public final class TimingPolicy {
   private static final int EARLY_WALKS = 1200;
 
   private static final int MANY_HOT_METHODS = 50;
-  private static final long CALLS_BETWEEN_MARKS = Long.getLong("cbm", 50_000);
-  private static final long PLAIN_BELOW_NANOS_PER_CALL = Long.getLong("pnc", 5_000);
+  private static final long CALLS_BETWEEN_MARKS = 50_000;
+  private static final long PLAIN_BELOW_NANOS_PER_CALL = 5_000;
 
   final Timed timed;
 
   private long pool = POOL_NANOS;
   private long refilledAt = System.nanoTime();
+  private int borrowers;
   private volatile int hotMethods;
 
   TimingPolicy(Timed timed) {
@@ -47,6 +48,10 @@ public final class TimingPolicy {
 
   public int hotMethods() {
     return hotMethods;
+  }
+
+  public boolean timesEveryCall() {
+    return timed == Timed.ALL;
   }
 
   void admit(MethodTiming timing) {
@@ -60,8 +65,8 @@ public final class TimingPolicy {
     if (timed == Timed.ALL) {
       return;
     }
-    // Where many methods are hot, thousands more are about to be, and each would take its share.
-    long cost = (2000 + 50L * stackDepth) * (8 + Math.min(hotMethods, 32)) / 8;
+    // A wide filter makes every call dearer: thousands of methods would each take their share.
+    long cost = (2000 + 50L * stackDepth) * (16 + Math.min(borrowers, 100)) / 16;
     long idle = Math.min(Math.max(now - timing.lastTimedAt, 0), DEBT_FORGIVEN_NANOS);
     timing.lastTimedAt = now;
     if (timing.credit > 0) {
@@ -71,6 +76,7 @@ public final class TimingPolicy {
     long refill = Math.max(now - refilledAt, 0) * POOL_PERCENT_OF_TIME / 100;
     refilledAt = now;
     pool = Math.max(Math.min(pool + refill, POOL_NANOS) - cost, 0);
+    borrowers += timing.debt == 0 ? 1 : 0;
     long share = pool / FAIR_SHARES;
     timing.debt = Math.max(timing.debt - share * idle / DEBT_FORGIVEN_NANOS, 0) + cost;
     if (timing.debt > share && !timing.hot) {

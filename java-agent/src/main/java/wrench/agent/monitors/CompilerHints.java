@@ -1,0 +1,80 @@
+package wrench.agent.monitors;
+
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import wrench.agent.runtime.ThreadMeters;
+
+/**
+ * Keeps the agent's own code away from the JIT's optimising compiler, which would otherwise spend
+ * seconds on it while the application's methods wait their turn. The quick compiler still takes it.
+ */
+final class CompilerHints {
+  private static final String COMMANDS = "com.sun.management.internal";
+
+  private static final String SLOW_PATH =
+      "['wrench/agent/runtime/*.*', 'java/lang/WrenchProbe0.*Slowly', 'java/lang/WrenchProbe0.thrown']";
+
+  /** The JVM keeps every set that it is given, and has room for few. */
+  private static final int MOST_CHANGES = 6;
+
+  private static Boolean probesOptimised;
+  private static int changes;
+
+  private CompilerHints() {}
+
+  /** {@code optimiseProbes} suits a recording that times every call. */
+  static synchronized void give(Instrumentation instrumentation, boolean optimiseProbes) {
+    if (Boolean.valueOf(optimiseProbes).equals(probesOptimised) || ++changes > MOST_CHANGES) {
+      return;
+    }
+    probesOptimised = optimiseProbes;
+    String directives =
+        "["
+            + directive("'wrench/agent/runtime/Calibration$*.*'", true)
+            + ","
+            + directive(SLOW_PATH, optimiseProbes)
+            + ","
+            + directive("'wrench/agent/*.*'", false)
+            + "]";
+    try {
+      Path file = PrivateFiles.create(Path.of(System.getProperty("java.io.tmpdir")), ".json");
+      try {
+        Files.writeString(file, directives);
+        execute(instrumentation, "Compiler.directives_add \"" + file + '"');
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError cannot) {
+      // Without the hint everything works, only with a slower start.
+    }
+  }
+
+  private static String directive(String methods, boolean optimised) {
+    return "{match: " + methods.replace('\'', '"') + ", c2: {Exclude: " + !optimised + "}}";
+  }
+
+  /** The public way goes through the platform MBean server, which is the application's to start. */
+  private static void execute(Instrumentation instrumentation, String command)
+      throws ReflectiveOperationException {
+    Optional<Module> module = ModuleLayer.boot().findModule("jdk.management");
+    if (module.isEmpty()) {
+      return;
+    }
+    // This loads the module's native library.
+    ThreadMeters.ownCpuNanos();
+    Map<String, Set<Module>> opened = Map.of(COMMANDS, Set.of(CompilerHints.class.getModule()));
+    instrumentation.redefineModule(module.get(), Set.of(), Map.of(), opened, Set.of(), Map.of());
+    Class<?> type = Class.forName(COMMANDS + ".DiagnosticCommandImpl");
+    Method instance = type.getDeclaredMethod("getDiagnosticCommandMBean");
+    Method execute = type.getDeclaredMethod("executeDiagnosticCommand", String.class);
+    instance.setAccessible(true);
+    execute.setAccessible(true);
+    execute.invoke(instance.invoke(null), command);
+  }
+}
