@@ -25,6 +25,7 @@ def command(
     mode: options.Mode = None,
     delay: options.Delay = None,
     duration: options.Duration = None,
+    live: options.Live = False,
     quiet: options.Quiet = False,
     jvm_options: options.JvmOptions = None,
     java_home: options.JavaHome = None,
@@ -45,4 +46,8 @@ def command(
     )
     application = find_application(target, classpath)
     jvm = find_jvm(java_home)
+    if live:
+        from instrumenter.cli.watching import run_live
+
+        raise typer.Exit(run_live(application, arguments or [], settings, jvm, output, quiet))
     raise typer.Exit(run_and_report(application, arguments or [], settings, jvm, output, quiet))

@@ -47,6 +47,7 @@ class Mailbox:
         self._folder = made
         self._turn = threading.Lock()
         self._requests = 0
+        self._steps_heard = 0
         descriptors = []
         if HAS_PROC:
             # These lead to the same folders after a container has ended or moved things about.
@@ -95,21 +96,21 @@ class Mailbox:
         self._close()
 
     def _send(self, text: str) -> None:
-        for name in ("unsent", "progress"):
-            self.path(name).unlink(missing_ok=True)
+        self.path("unsent").unlink(missing_ok=True)
         with self.path("unsent").open("xb") as file:
             file.write(text.encode())
         self.path("unsent").replace(self.path("request"))
 
     def _await(self, number: str) -> dict[str, Any]:
-        heard_at, progress = time.monotonic(), None
+        heard_at = time.monotonic()
         while self._close.alive:
             alive = self.peer.is_alive()
             reply: dict[str, Any] = json.loads(self.read("reply") or "{}")
-            if (latest := self.read("progress")) != progress and latest:
-                heard_at, progress = time.monotonic(), latest
+            for line in (self.read("progress") or b"").split(b"\n")[self._steps_heard : -1]:
+                heard_at = time.monotonic()
+                self._steps_heard += 1
                 if self.on_progress:
-                    self.on_progress(Progress(**json.loads(latest)))
+                    self.on_progress(Progress(*json.loads(line)))
             if reply.get("number") == number:
                 return reply
             if failure := self.read("failure"):

@@ -61,7 +61,7 @@ public final class Agent {
       entry
           .getMethod("start", File.class, String.class, Instrumentation.class)
           .invoke(null, folder, lines[1], instrumentation);
-    } catch (Exception | LinkageError | VirtualMachineError failure) {
+    } catch (Throwable failure) {
       try (OutputStream out = new FileOutputStream(new File(folder, "failure"))) {
         out.write(("the agent could not start: " + why(failure)).getBytes(StandardCharsets.UTF_8));
       } catch (IOException | SecurityException unheard) {
@@ -77,7 +77,7 @@ public final class Agent {
           .loadClass("wrench.agent.entry.Launch")
           .getMethod("start", String.class, Instrumentation.class)
           .invoke(null, options, instrumentation);
-    } catch (Exception | LinkageError failure) {
+    } catch (Throwable failure) {
       System.err.println(
           "wrench: the agent could not start, so nothing is recorded: " + why(failure));
     }

@@ -109,7 +109,7 @@ final class Control extends AgentThread {
         Map<String, Object> reply = new HashMap<>(answer(request[1], request[2]));
         reply.put("number", request[0]);
         reply.put("recording", session != null && !session.isFinished());
-        mailbox.post("reply", reply);
+        mailbox.reply(reply);
       }
     } catch (IOException | OutOfMemoryError unheard) {
       // wrench has left, or reports that no answer came.

@@ -17,7 +17,7 @@ import wrench.agent.transform.LoadedClasses;
 
 /**
  * The private folder through which wrench and the agent talk. Files cross the borders of containers
- * and open no port. Each appears whole, by renaming.
+ * and open no port. Requests and replies appear whole, by renaming.
  */
 final class Mailbox implements LoadedClasses.Progress {
   private static final String FILES =
@@ -48,7 +48,7 @@ final class Mailbox implements LoadedClasses.Progress {
     }
   }
 
-  synchronized void post(String name, Map<String, Object> message) throws IOException {
+  void reply(Map<String, Object> message) throws IOException {
     File draft = new File(folder, "draft");
     try (OutputStream out = new FileOutputStream(draft)) {
       Json json = new Json(out);
@@ -57,13 +57,14 @@ final class Mailbox implements LoadedClasses.Progress {
     } catch (UncheckedIOException failure) {
       throw failure.getCause();
     }
-    move(draft, new File(folder, name));
+    move(draft, new File(folder, "reply"));
   }
 
   @Override
   public void reached(boolean rewriting, int done, int total) {
-    try {
-      post("progress", Map.of("rewriting", rewriting, "done", done, "total", total));
+    try (OutputStream out = new FileOutputStream(new File(folder, "progress"), true)) {
+      String line = "[" + rewriting + "," + done + "," + total + "]\n";
+      out.write(line.getBytes(StandardCharsets.US_ASCII));
     } catch (IOException unheard) {
       // The work matters more than the news of it.
     }

@@ -181,6 +181,7 @@ final class Session {
       if (window != null) {
         window.stop();
       }
+      Watchers.release();
       if (!restored && selectsClasses()) {
         restored = true;
         if (!loaded.restore() && scheduler != null) {

@@ -1,0 +1,1 @@
+"""The live view: a recording, watched and steered in the terminal."""

@@ -1,0 +1,107 @@
+"""`wrench attach`, and the ways in which it ends."""
+
+import contextlib
+import glob
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import instrumenter
+from instrumenter.jvm.agent_jar import agent_jar
+from tests.attach.targets import DESK, SELL, calls, desk_program, eventually, server
+from tests.support import WRENCH, Program, all_jdks, running, wrench
+
+CONTAINER = ["unshare", "--mount", "--pid", "--net", "--fork", "--kill-child", "--mount-proc"]
+
+
+@contextlib.contextmanager
+def recording(desk, path):
+    command = [*WRENCH, "attach", desk.pid, "--mode", "count", "-o", path]
+    with running(command) as attached:
+        assert any("Ctrl-C ends the recording" in line for line in attached.stderr)
+        yield attached
+
+
+def redefinitions(log):
+    return log.read_text().count("redefined name=com.example.desk.Till,")
+
+
+def test_a_duration_ends_it_with_a_summary(tmp_path):
+    newest = all_jdks()[-1]
+    with server(jdk=newest) as desk:
+        result = wrench("attach", desk.pid, "--delay", "100ms", "--duration", "300ms", cwd=tmp_path)
+    (path,) = tmp_path.glob(f"Desk-{desk.pid}-*.wrench")
+    (recorded,) = instrumenter.load(path).recordings
+    assert recorded["state"] == "final" and recorded["duration_ns"] >= 300e6
+    assert result.stdout == ""
+    for words in ("rewrote 2 classes", "restored 2 classes", "own packages: com.example.*"):
+        assert words in result.stderr
+    assert ("-XX:+EnableDynamicAgentLoading" in result.stderr) == (newest.major >= 21)
+
+
+def test_signals_end_it_and_the_classes_are_restored_even_after_a_kill(tmp_path):
+    log = tmp_path / "redefined.log"
+    with server(f"-Xlog:redefine+class+load=info:file={log}") as desk:
+        for sales, number in enumerate([signal.SIGKILL, signal.SIGINT, signal.SIGHUP], 1):
+            path = tmp_path / f"{sales}.wrench"
+            with recording(desk, path) as attached:
+                assert redefinitions(log) == 2 * sales - 1
+                desk.ask(f"sell {sales}")
+                if number == signal.SIGKILL:
+                    eventually(lambda p=path: p.exists() and SELL in calls(instrumenter.load(p)))
+                    (folder,) = _folders_of(attached)
+                attached.send_signal(number)
+                summary = attached.stderr.read()
+                assert attached.wait() == (-number if number == signal.SIGKILL else 0)
+            eventually(lambda: desk.ask("agent-threads") == "[]")
+            assert redefinitions(log) == 2 * sales
+            assert calls(instrumenter.load(path))[SELL] == sales
+            assert ("Till.sell" in summary) == (number != signal.SIGKILL)
+            assert not os.path.exists(folder)
+        assert desk.finish() == ""
+
+
+def _folders_of(process):
+    held = map(os.path.realpath, glob.glob(f"/proc/{process.pid}/fd/*"))
+    return [os.path.dirname(path) for path in held if path.endswith("/owner")]
+
+
+def test_the_jvm_may_end_first(tmp_path):
+    with server() as desk, recording(desk, tmp_path / "p.wrench") as attached:
+        desk.ask("sell 8")
+        desk.ask("exit 3")
+        assert f"JVM {desk.pid} has ended" in attached.stderr.read()
+        assert attached.wait() == 0
+    assert calls(instrumenter.load(tmp_path / "p.wrench"))[SELL] == 8
+
+
+def _can_make_containers():
+    with contextlib.suppress(OSError):
+        return subprocess.run([*CONTAINER, "true"], capture_output=True).returncode == 0
+    return False
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not _can_make_containers(), reason="needs unshare")
+def test_a_jvm_in_a_container():
+    """It has its own pids, network and /tmp, and cannot see wrench's jar."""
+    script = (
+        'mount -t tmpfs none /mnt && cp -r "$0" /mnt/app && mount -t tmpfs none "$1" && '
+        'mount -t tmpfs none /tmp && shift && exec "$@"'
+    )
+    inside = Program(desk_program().main, ("/mnt/app",))
+    through = [*CONTAINER, "sh", "-c", script, desk_program().classpath[0], agent_jar().parent]
+    with server(program=inside, through=through, cwd="/") as desk:
+        with open(f"/proc/{desk.pid}/task/{desk.pid}/children") as children:
+            pid = int(children.read())
+        assert str(pid) in wrench("ps").stdout.split()
+        with instrumenter.attach(pid, include=DESK, mode="count") as first:
+            desk.ask("sell 12")
+            assert not os.path.exists(first.mailbox.agent_folder)
+        with instrumenter.attach(pid, include=DESK, mode="count") as second:
+            desk.ask("sell 13")
+            assert desk.finish() == ""
+    assert first.profile.recordings[0]["pid"] == 1
+    assert [calls(each.profile)[SELL] for each in (first, second)] == [12, 13]

@@ -1,0 +1,177 @@
+"""The live view, driven by keys at 80 by 24 while it is attached to a real JVM."""
+
+import asyncio
+import re
+import time
+
+import pytest
+
+import instrumenter
+from instrumenter.config import load_config
+from instrumenter.config.writing import as_yaml
+from instrumenter.live.app import LiveApp
+from instrumenter.live.chooser import Chooser
+from instrumenter.live.feed import Feed
+from instrumenter.live.table import RowTable
+from tests.attach.targets import DESK, PATIENCE_SECONDS, SELL, calls, server
+
+CONFIG = {"include": DESK, "mode": "exact", "interval": "100ms"}
+
+
+class Terminal:
+    def __init__(self, pilot):
+        self.app, self._pilot = pilot.app, pilot
+
+    def text(self):
+        return "\n".join(line.text for line in self.app.screen._compositor.render_strips())
+
+    async def press(self, *keys, then=None):
+        await self._pilot.press(*keys)
+        return then and await self.shows(then)
+
+    async def shows(self, pattern):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (found := re.search(pattern, self.text(), re.MULTILINE)):
+            assert time.monotonic() < deadline, f"no {pattern!r} in\n{self.text()}"
+            await asyncio.sleep(0.03)
+        return found
+
+
+def drive(app, script):
+    async def run():
+        async with app.run_test(size=(80, 24), notifications=True) as pilot:
+            await script(Terminal(pilot))
+
+    asyncio.run(run())
+
+
+@pytest.fixture(scope="module")
+def desk():
+    with server() as started:
+        yield started
+
+
+@pytest.fixture
+def feed(desk):
+    with instrumenter.attach(desk.pid, CONFIG) as session:
+        made = Feed(session)
+        made.poll()
+        yield made
+
+
+def test_rows_lead_to_sites_stacks_and_threads(desk, feed, tmp_path):
+    async def script(terminal):
+        desk.ask("sell 1234")
+        await terminal.shows(r"Till\.tax\S* +1,234 .*%")
+        table = terminal.app.panes["cpu"].table
+        seen = set()
+        for _ in table.sheet.columns:
+            await terminal.press("right")
+            seen.add((await terminal.shows(r"(\w+ ?[\w%]*)[▲▼]"))[0])
+        assert len(seen) == len(table.sheet.columns) >= 11
+        while table.sheet.sorted_by != "method":
+            await terminal.press("left")
+        await terminal.press("r", then=r"method▼.*\n.*Till\.tax")
+        await terminal.press("/", *"desk.till", "enter")
+        found = []
+        for key in "nnN":
+            await terminal.press(key)
+            found.append(table.row["method"])
+        assert found == [SELL, "com.example.desk.Till.<init>(int)", SELL]
+        await terminal.press("t", then=r"(?s)threads of Till.sell.*^main .*100.0% +1,234")
+        await terminal.press("escape", "enter", then=r"1,234 .*Desk\.serve\(Desk\.java:\d+\)")
+        await terminal.press("enter", then=r"2 +com\.example\.desk\.Desk\.main\(")
+        await terminal.press("t", then=r"(?s)threads of the site.*^main .*1,234")
+        await terminal.press("2", then=r"Till +1,234 ")
+        await terminal.press("enter", then=r"(?s)sites of Till.*1,234")
+        await terminal.press("w", then="Save a profile as")
+        terminal.app.screen.query_one("Input").value = str(tmp_path / "saved.wrench")
+        await terminal.press("enter", then="Saved")
+        await terminal.press("?", then="restore the classes and quit")
+        await terminal.press("escape", "q")
+
+    app = LiveApp(feed)
+    drive(app, script)
+    assert app.return_value is True
+    assert calls(instrumenter.load(tmp_path / "saved.wrench"))[SELL] == 1234
+
+
+def test_clearing_one_tab_leaves_the_others(desk, feed):
+    async def script(terminal):
+        desk.ask("sell 100")
+        await terminal.shows(r"Till\.tax\S* +100 ")
+        await terminal.press("c", then="Cleared this tab")
+        desk.ask("sell 11")
+        await terminal.shows(r"Till\.tax\S* +11 ")
+        await terminal.press("2", then=r"Till +111 ")
+        await terminal.press("C", then="Cleared all")
+        desk.ask("sell 7")
+        await terminal.shows(r"Till +7 ")
+
+    drive(LiveApp(feed), script)
+    assert calls(feed.finish())[SELL] == 7
+
+
+def test_the_config_is_checked_applied_and_saved(desk, feed, tmp_path):
+    async def script(terminal):
+        desk.ask("sell 20")
+        await terminal.press("6", then=r"\d loaded classes matched")
+        await terminal.press("tab")
+        await terminal.press("f7", *r".*Til(", then="is no Java regex")
+        await terminal.press("ctrl+r")
+        await terminal.press("backspace", "l", then=r"(?s)desk\.Till.*1 loaded class matched")
+        assert feed.session.config.include == (DESK,)
+        await terminal.press(*r"\.tax", "tab", "tab", "space", then="Methods of up to")
+        terminal.app.query_one("#gc-on").value = False
+        terminal.app.query_one("#clear").value = False
+        terminal.app.query_one("#threads").value = "soon"
+        await terminal.shows("threads cannot be 'soon'")
+        terminal.app.query_one("#threads").value = "250ms"
+        await terminal.press("ctrl+r", then="Applied")
+        desk.ask("sell 3")
+        await terminal.press("ctrl+t", then=r"(?s)1 of 1\b.*Till\.tax\(long\) +instrumented")
+        await terminal.press("ctrl+s", then="Save the config as")
+        terminal.app.screen.query_one("Input").value = str(tmp_path / "next.yaml")
+        await terminal.press("enter", then="Saved")
+        await terminal.press("1", then=r"Till\.tax\S* +23 ")
+        await terminal.shows(r"Till\.sell.* 20 ")
+
+    drive(LiveApp(feed), script)
+    narrow = {"match": "method", "include": r".*Till\.tax", "locks": "contention"}
+    expected = load_config(CONFIG | narrow | {"gc": False, "threads": "250ms"})
+    assert load_config(tmp_path / "next.yaml") == feed.session.config == expected
+
+
+def test_starting_a_feature_clears_only_its_own_data(desk, feed):
+    desk.ask("sell 5")
+    feed.apply(load_config(CONFIG | {"gc": "200ms"}), clear=True)
+    assert [len(feed.recordings(tab)) for tab in ("cpu", "gc")] == [2, 1]
+    feed.apply(load_config(CONFIG | {"mode": "off"}), clear=True)
+    assert calls(feed.profile("cpu"))[SELL] == 5
+    feed.apply(load_config(CONFIG), clear=True)
+    assert calls(feed.profile("cpu")) == {}
+
+
+def test_a_saved_config_reads_back_the_same(tmp_path):
+    written = {"include": ["a'b: #c", "- é"], "mode": "off", "memory": "3MB", "delay": "1500ms"}
+    config = load_config(written | {"threads": False, "locks": "2s", "jvm_options": ["-Da=b c"]})
+    (tmp_path / "config.yaml").write_text(as_yaml(config), encoding="utf-8")
+    assert load_config(tmp_path / "config.yaml") == config
+
+
+def test_the_chooser_shows_a_jvm_that_starts_later():
+    async def script(terminal):
+        await terminal.shows("Attach to which JVM")
+        with server() as late:
+            table = terminal.app.query_one(RowTable)
+            while not any(row["pid"] == late.pid for row in table.sheet.rows):
+                await asyncio.sleep(0.05)
+            table.search = "com.example.desk.Desk"
+            while table.row["pid"] != late.pid:
+                table.find(1)
+            await terminal.press("enter")
+            started.append(late.pid)
+
+    started, chooser = [], Chooser()
+    drive(chooser, script)
+    assert [chooser.return_value] == started

@@ -1,0 +1,92 @@
+"""`--live` in a pseudo-terminal, from the command line to the exit."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+import instrumenter
+from tests.attach.targets import PATIENCE_SECONDS, SELL, calls, desk_program, eventually, server
+from tests.support import WRENCH, environment
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs a pseudo-terminal")
+
+_LEAVES_THE_VIEW = b"\x1b[?1049l"
+
+
+class Console:
+    def __init__(self, process, descriptor):
+        self.process, self.written = process, b""
+        self._descriptor, self._closing = descriptor, False
+        self._reader = threading.Thread(target=self._read)
+        self._reader.start()
+
+    def type(self, keys, *, after):
+        eventually(lambda: after.encode() in self.written or self.process.poll() is not None)
+        assert after.encode() in self.written, self.written[-2000:]
+        os.write(self._descriptor, keys.encode())
+
+    def close(self):
+        self._closing = True
+        self._reader.join()
+
+    def after_the_view(self):
+        self._reader.join(PATIENCE_SECONDS)
+        return self.written.rpartition(_LEAVES_THE_VIEW)[2].decode()
+
+    def _read(self):
+        import select
+
+        with contextlib.suppress(OSError):
+            while not self._closing:
+                if select.select([self._descriptor], [], [], 0.05)[0]:
+                    self.written += os.read(self._descriptor, 1 << 16)
+        os.close(self._descriptor)
+
+
+@contextlib.contextmanager
+def console(*arguments, **streams):
+    outer, inner = os.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), inner) | streams
+    env = environment({"TERM": "xterm", "COLUMNS": 80, "LINES": 24, "LC_ALL": "C.UTF-8"})
+    with subprocess.Popen([*WRENCH, *map(str, arguments)], env=env, **streams) as process:
+        os.close(inner)
+        opened = Console(process, outer)
+        try:
+            yield opened
+        finally:
+            process.kill()
+            opened.close()
+
+
+def test_run_shows_the_output_and_can_let_the_application_run_on(tmp_path):
+    path, stdout = tmp_path / "p.wrench", tmp_path / "stdout"
+    arguments = ["run", *desk_program().wrench_arguments, "--live", "--mode", "count", "-o", path]
+    with stdout.open("w") as file, console(*arguments, stdout=file) as live:
+        live.type("7", after="Output")
+        live.type("\rsell 1000\r", after="ready")
+        live.type("\x11", after="1203800")
+        live.type("r", after="let it run on")
+        live.type("sell 1\nexit 5\n", after="restored 2 classes")
+        assert live.process.wait(PATIENCE_SECONDS) == 5
+        assert "Till.sell" in live.after_the_view()
+    assert stdout.read_text() == "ready\n1203800\n5\n"
+    assert calls(instrumenter.load(path))[SELL] == 1001
+
+
+def test_a_terminal_that_closes_restores_the_classes_and_saves(tmp_path):
+    path = tmp_path / "p.wrench"
+    with server() as desk:
+        with console("attach", desk.pid, "--live", "--mode", "count", "-o", path) as live:
+            live.type("", after="Config")
+            desk.ask("sell 9")
+            live.close()
+            live.process.send_signal(signal.SIGHUP)
+            assert live.process.wait(PATIENCE_SECONDS) == 0
+        eventually(lambda: desk.ask("agent-threads") == "[]")
+    saved = instrumenter.load(path)
+    assert (calls(saved)[SELL], saved.recordings[0]["state"]) == (9, "final")
