@@ -1,5 +1,8 @@
 """A report in a browser, handled as a reader would."""
 
+import re
+
+BROKEN_TEXT = re.compile(r"undefined|NaN|Infinity|\bnull\b|\[object")
 PATIENCE_MS = 60_000
 
 

@@ -10,10 +10,9 @@ from instrumenter.analysis.units import format_bytes, format_time
 from instrumenter.profile import load
 from instrumenter.reports.diff import gate_lines
 from instrumenter.reports.html import render, render_diff
-from tests.html.browser import expect
+from tests.html.browser import BROKEN_TEXT, expect
+from tests.monitors.builder import stuck_bank
 from tests.views.builder import MAIN, MS, Builder, shop
-
-BROKEN_TEXT = re.compile(r"undefined|NaN|Infinity|\bnull\b|\[object")
 
 
 @pytest.fixture(scope="module")
@@ -153,13 +152,19 @@ def test_an_empty_view_says_why(show, builder, reason):
     assert not BROKEN_TEXT.search("\n".join(texts))
 
 
-def test_a_merged_profile_is_filtered_by_jvm(show, tmp_path):
+def test_a_merged_profile_is_divided_by_jvm(show, tmp_path):
     shop(pid=1).save(tmp_path / "1.wrench")
-    shop(adds=200, pid=2).save(tmp_path / "2.wrench")
+    stuck = shop(adds=200, pid=2)
+    stuck_bank(stuck)
+    stuck.save(tmp_path / "2.wrench")
     report = show(render(load(tmp_path)), "flame")
     expect(report.find(".chosen")).to_contain_text("1.10 s")
     report.find(".scopes").get_by_role("button", name="host:2").click()
     expect(report.find(".chosen")).to_contain_text("700 ms")
+    report.tab("Timeline")
+    expect(report.find(".cycle")).to_be_visible()
+    report.press("host:1")
+    expect(report.find(".timeline")).to_be_hidden()
     assert not BROKEN_TEXT.search("\n".join(report.visit_everything()))
 
 

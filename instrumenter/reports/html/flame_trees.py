@@ -73,6 +73,8 @@ def bottom_up(steps: Steps, weights: Weights, most: int) -> Json:
 
 
 def _sum(values: Counter[int], paths: list[int]) -> int:
+    if len(paths) == 1:
+        return values.get(paths[0], 0)
     return sum(filter(None, map(values.get, paths))) if values else 0
 
 

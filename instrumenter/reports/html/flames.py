@@ -15,7 +15,7 @@ from instrumenter.reports.html.flame_stacks import FlameStacks
 from instrumenter.reports.html.flame_trees import Weights, bottom_up, top_down
 from instrumenter.reports.html.tables import Json
 
-MOST_FRAMES = 15_000  # in one graph; a metric's filtered graphs share twice as many
+MOST_FRAMES = 12_000  # in a graph of all threads; a metric's filtered graphs share as many
 _FEWEST_FRAMES = 1_500
 _MEASURED_AS = {
     "cpu": ("sites", "cpu_ns"),
@@ -74,7 +74,7 @@ def _sections(
         scopes, left_out = scopes_of(sides, metric)
         if not scopes:
             continue
-        share = min(MOST_FRAMES, max(_FEWEST_FRAMES, 2 * MOST_FRAMES // len(scopes)))
+        share = min(MOST_FRAMES, max(_FEWEST_FRAMES, MOST_FRAMES // len(scopes)))
         drawn: dict[object, Json] = {}
         choices = []
         for label, kind, members in scopes:

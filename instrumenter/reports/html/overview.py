@@ -6,13 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.gc_series import gc_series, pause_ns
+from instrumenter.analysis.query import Query
 from instrumenter.analysis.selection import Selection
+from instrumenter.analysis.spans import duration_of
+from instrumenter.analysis.thread_timeline import time_split, timelines, why_no_threads
 from instrumenter.analysis.totals import known_sum, percent
 from instrumenter.analysis.units import counted, format_time
 from instrumenter.analysis.view import Kind, Row
 from instrumenter.analysis.warnings import remarks_of, warnings_of
 from instrumenter.model import UNATTRIBUTED, Recording
 from instrumenter.reports.html.catalog import Catalog
+from instrumenter.reports.html.findings import findings
 from instrumenter.reports.html.tables import Json, finished, packed
 from instrumenter.reports.summary import coverage, probe_cost
 
@@ -53,6 +58,8 @@ def overview(catalog: Catalog, methods: Selection, allocations: Selection) -> Js
         "most_made": top(catalog, allocations, allocations.sorted_by or "bytes", _MOST_MADE),
         "why_no_allocations": printable(allocations.why_empty or ""),
         "warnings": list(map(printable, warnings_of(profile))),
+        "findings": findings(catalog, profile),
+        "time": _time_by_state(profile),
         "trust": {
             "parts": _time_by_source(profile),
             "facts": list(map(printable, _facts(profile))),
@@ -96,6 +103,27 @@ def _total(label: str, kind: Kind, rows: Sequence[Row], field: str, note: str) -
     known = [row for row in rows if row[field] is not None]
     estimated = any(field in row["estimated_fields"] for row in known)
     return tile(label, kind, known_sum(row[field] for row in known), estimated, note)
+
+
+def _time_by_state(profile: Analysis) -> Json:
+    """The threads' time. A pause stops them all in whatever state, so it is a share of its own."""
+    split = time_split(profile)
+    cpu, running = split["cpu_ns"], split["running_ns"]
+    off_cpu = None if running is None or cpu is None else max(0, running - cpu)
+    partial = any(line.thread.partial for line in timelines(profile, Query()))
+    parts = [
+        ("running", running, True) if cpu is None else ("cpu", cpu, partial),
+        ("io", off_cpu or None, True),
+        ("locks", split["blocked_ns"], True),
+        ("waiting", split["waiting_ns"], True),
+    ]
+    paused = pause_ns(profile)
+    watched = sum(duration_of(profile, jvm) for jvm in {s.recording for s in gc_series(profile)})
+    return {
+        "parts": shares(parts),
+        "gc": None if paused is None else {"value": paused, "percent": percent(paused, watched)},
+        "why_empty": why_no_threads(profile),
+    }
 
 
 def _time_by_source(profile: Analysis) -> list[Json]:

@@ -11,6 +11,7 @@ from instrumenter.reports.html.histograms import histograms
 from instrumenter.reports.html.neighbours import neighbours
 from instrumenter.reports.html.overview import main_of, overview, subject_of
 from instrumenter.reports.html.tables import Json, view_table
+from instrumenter.reports.html.timelines import MOST_WAITS, timeline_sections
 from instrumenter.reports.pages import TOP_ROWS, page_of
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal import page_lines
@@ -31,6 +32,11 @@ def sections_of(profile: Analysis) -> Json:
     def table(view: str, group_by: str | None = None, most: int | None = None) -> Json:
         return view_table(catalog, select(profile, view, Query(group_by=group_by)), most)
 
+    def watched(view: str, most: int | None = None) -> Json:
+        selection = select(profile, view, Query(by_jvm=len(profile.jvms) > 1))
+        selection.columns = tuple(c for c in selection.columns if c.field != "vs_median")
+        return view_table(catalog, selection, most)
+
     starts = [each["started_ms"] for each in profile.recordings if each["started_ms"]]
     sections = {
         "header": {
@@ -49,6 +55,11 @@ def sections_of(profile: Analysis) -> Json:
         "allocations": view_table(catalog, allocations),
         "allocation-packages": table("allocations", "package"),
         "allocation-sites": table("allocation-sites"),
+        "threads": watched("threads"),
+        "locks": table("locks"),
+        "blocks": watched("blocks", MOST_WAITS),
+        "gc": watched("gc"),
+        **timeline_sections(catalog, profile),
         "instrumented": table("instrumented"),
         "jvms": view_table(catalog, _jvms(profile)),
         "recordings": recordings.described(profile),

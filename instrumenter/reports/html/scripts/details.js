@@ -3,7 +3,7 @@
 import { cell } from "./cells.js";
 import { facts, h } from "./dom.js";
 import { amount, bar, figure, isEstimate } from "./figures.js";
-import { counted } from "./format.js";
+import { counted, format } from "./format.js";
 import { nameParts } from "./names.js";
 import { distinctSummaries, stackList } from "./stacks.js";
 
@@ -51,8 +51,9 @@ export function growingList(items, draw, first = SHOWN_AT_FIRST) {
   const more = h("button.link", { onclick: () => grow(SHOWN_AT_A_TIME) });
   function grow(by) {
     list.append(...items.slice(list.children.length, list.children.length + by).map(draw));
-    more.textContent = `${counted(items.length - list.children.length, "more", "more")}`;
-    more.hidden = list.children.length === items.length;
+    const rest = items.length - list.children.length;
+    more.textContent = `${format("count", rest)} more`;
+    more.hidden = !rest;
   }
   grow(first);
   return [list, more];
@@ -84,10 +85,7 @@ export function stacksPart(title, table, name, fields, labelOf) {
   const summaryOf = distinctSummaries(name);
   const draw = (row) => {
     const label = labelOf?.(row) ?? summaryOf(row.stack);
-    const element = h("details", h("summary.line", line(row, label)));
-    const opened = () => element.append(stackList(row.stack), ...threadChips(row.threads ?? [0]));
-    element.addEventListener("toggle", opened, { once: true });
-    return element;
+    return stackDisclosure(line(row, label), row.stack, row.threads);
   };
   const leftOut = table.left_out[name];
   return part(
@@ -95,6 +93,14 @@ export function stacksPart(title, table, name, fields, labelOf) {
     growingList(rows, draw),
     leftOut && h("p.quiet", `${counted(leftOut, "smaller one")} left out of this page.`),
   );
+}
+
+/** A line that opens to a stack, which is built only then. */
+export function stackDisclosure(summary, stack, threads = [0]) {
+  const element = h("details", h("summary.line", summary));
+  const opened = () => element.append(stackList(stack), ...threadChips(threads));
+  element.addEventListener("toggle", opened, { once: true });
+  return element;
 }
 
 function threadChips([count, ...shown]) {

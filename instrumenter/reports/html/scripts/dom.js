@@ -20,9 +20,10 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** A sentence in which backticks mark code. */
+/** A sentence in which backticks mark code, as a command's options are too. */
 export function prose(text) {
-  return text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? h("code", part) : part));
+  const parts = text.split(/(`[^`]*`|\B--(?:view|mode|format) [\w-]+|\B--[a-z][\w-]*)/);
+  return parts.map((part, index) => (index % 2 ? h("code", part.replaceAll("`", "")) : part));
 }
 
 export function empty(why) {

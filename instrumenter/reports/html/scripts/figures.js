@@ -35,29 +35,26 @@ export function bar(fraction, estimated = false, tone = "") {
   return h("span.bar", fraction > 0 && h(`i.${tone}.${estimated ? "hatched" : ""}`, { style }));
 }
 
-/** One bar divided among `parts`, over a line for each. `labels` names their keys. */
+const toneOf = (part) => `${part.key}.${part.estimated ? "hatched" : ""}`;
+
+/** A line for each share of a time. `labels` names their keys. */
+export function partList(parts, labels) {
+  const line = (part) =>
+    h(
+      "li",
+      h(`i.swatch.${toneOf(part)}`),
+      h("span", labels[part.key]),
+      amount("time", part.value, part),
+      amount("percent", part.percent, { estimated: parts.some(({ estimated }) => estimated) }),
+    );
+  return h("ul.parts", parts.map(line));
+}
+
+/** One bar divided among `parts`, over their list. */
 export function breakdown(parts, labels) {
-  const tone = (part) => `${part.key}.${part.estimated ? "hatched" : ""}`;
-  return [
-    h(
-      "div.stacked",
-      parts.map(
-        (part) => part.value && h(`i.${tone(part)}`, { style: { flexGrow: part.percent } }),
-      ),
-    ),
-    h(
-      "ul.parts",
-      parts.map((part) =>
-        h(
-          "li",
-          h(`i.swatch.${tone(part)}`),
-          h("span", labels[part.key]),
-          amount("time", part.value, part),
-          amount("percent", part.percent, part),
-        ),
-      ),
-    ),
-  ];
+  const piece = (part) =>
+    part.value && h(`i.${toneOf(part)}`, { style: { flexGrow: part.percent } });
+  return [h("div.stacked", parts.map(piece)), partList(parts, labels)];
 }
 
 export function legend(...entries) {

@@ -21,7 +21,7 @@ function scatter(text) {
   return ((hash >>> 0) % 1009) / 1009;
 }
 
-const neutral = () => (isDark() ? "hsl(220 8% 25%)" : "hsl(35 10% 88%)");
+const neutral = () => (isDark() ? "hsl(220 7% 62%)" : "hsl(35 10% 88%)");
 
 export class Painter {
   constructor(graph, { metric, scope, included, isInverted }) {
@@ -63,9 +63,9 @@ export class Painter {
       scatter(short),
     ]);
     if (!this.included.has(name)) {
-      return `hsl(${205 + 20 * hue} ${isDark() ? 22 : 38}% ${(isDark() ? 27 : 83) + 5 * shade}%)`;
+      return `hsl(${205 + 20 * hue} ${isDark() ? 24 : 38}% ${(isDark() ? 62 : 83) + 5 * shade}%)`;
     }
-    if (isDark()) return `hsl(${6 + 32 * hue} 64% ${33 + 6 * shade - 3 * hue}%)`;
+    if (isDark()) return `hsl(${12 + 32 * hue} 76% ${60 + 6 * shade - 6 * hue}%)`;
     return `hsl(${12 + 32 * hue} 96% ${71 + 6 * shade - 3 * hue}%)`;
   }
 
@@ -114,7 +114,7 @@ export class DiffPainter extends Painter {
     if (!heat) return neutral();
     const strength = 0.15 + (0.85 * Math.abs(heat)) / 100;
     const hue = heat > 0 ? 4 : 210;
-    if (isDark()) return `hsl(${hue} ${12 + 38 * strength}% ${25 + 15 * strength}%)`;
+    if (isDark()) return `hsl(${hue} ${15 + 55 * strength}% 65%)`;
     return `hsl(${hue} ${55 + 30 * strength}% ${93 - 16 * strength}%)`;
   }
 

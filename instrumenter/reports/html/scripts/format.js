@@ -2,8 +2,11 @@
 
 const grouped = [0, 1, 2, 3].map(
   (digits) =>
-    new Intl.NumberFormat("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits })
-      .format,
+    new Intl.NumberFormat("en-US", {
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+      roundingMode: "halfEven",
+    }).format,
 );
 
 function scaled(value, units, gap = " ") {

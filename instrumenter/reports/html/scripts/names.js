@@ -48,6 +48,11 @@ export function nameNode(number) {
   );
 }
 
+/** A lock's class, and its identity hash if that is known. */
+export function lockName(number, id) {
+  return nameParts(number).short + (id == null ? "" : ` @${(id >>> 0).toString(16)}`);
+}
+
 /** A test for text that holds the query, or a match of it as a regex. Case is ignored. */
 export function searcher(query) {
   const lower = query.toLowerCase();

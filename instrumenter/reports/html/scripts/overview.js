@@ -3,13 +3,22 @@
 import { segmented } from "./controls.js";
 import { section, withRows } from "./data.js";
 import { card, empty, fill, h, prose } from "./dom.js";
-import { amount, bar, breakdown, figure, isEstimate } from "./figures.js";
+import { amount, bar, breakdown, figure, isEstimate, partList } from "./figures.js";
+import { deadlockHeadline, findingsCard, noFindingsCard } from "./findings.js";
 import { Painter } from "./flame_painters.js";
 import { flamePreview } from "./flame_preview.js";
 import { methodLink } from "./method_details.js";
 import { fullName, nameNode, nameParts } from "./names.js";
 import { link } from "./route.js";
 
+const STATES = {
+  cpu: "On a CPU",
+  running: "Runnable",
+  io: "In I/O, or awaiting a CPU",
+  locks: "Blocked on a lock",
+  waiting: "Waiting or asleep",
+  gc: "Paused for GC",
+};
 const SOURCES = {
   measured: "Timed on every call",
   sampled: "Estimated from samples",
@@ -20,11 +29,15 @@ export async function overview() {
   const data = await section("overview");
   const element = h(
     "div.page",
-    headline(data),
+    deadlockHeadline(data.findings) ?? headline(data),
     data.warnings.map((text) => h("p.warning", prose(text))),
     h("div.tiles", data.tiles.map(tile)),
-    h("div.columns", h("div", hottest(data), mostMade(data)), h("div", trust(data.trust))),
-    await flamePreview(Painter),
+    await findingsCard(data.findings),
+    h(
+      "div.columns",
+      h("div", hottest(data), await flamePreview(Painter), mostMade(data)),
+      h("div", timeCard(data.time), trust(data.trust), noFindingsCard(data.findings)),
+    ),
   );
   return { element };
 }
@@ -111,6 +124,23 @@ function mostMade({ most_made, why_no_allocations }) {
 
 function trust({ parts, facts }) {
   const lines = facts.map((text) => h("li", prose(text)));
-  const body = [parts.length && breakdown(parts, SOURCES), lines.length && h("ul.plain", lines)];
+  const body = [
+    parts.length && [h("h3", "Of the methods' wall time"), breakdown(parts, SOURCES)],
+    lines.length && h("ul.plain", lines),
+  ];
   return body.some(Boolean) && card("How far to trust it", null, body);
+}
+
+function timeCard({ parts, gc, why_empty }) {
+  const pauses = gc && [
+    h("h3", "Of the recording"),
+    h("div.gauge", bar(Math.min(1, gc.percent / 100), false, "gc")),
+    partList([{ key: "gc", ...gc }], STATES),
+  ];
+  return card(
+    "Where the time went",
+    (parts.length || gc) && h("a.more", { href: link("timeline") }, "Timeline"),
+    parts.length ? [h("h3", "Of all threads' time"), breakdown(parts, STATES)] : empty(why_empty),
+    pauses,
+  );
 }

@@ -1,0 +1,47 @@
+"""What wrench noticed, and the cycles of deadlocks."""
+
+from instrumenter.analysis.cells import printable
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.query import Query
+from instrumenter.analysis.selection import select
+from instrumenter.analysis.waits import deadlocks
+from instrumenter.model import class_name
+from instrumenter.model_monitors import Block
+from instrumenter.reports.html.catalog import Catalog
+from instrumenter.reports.html.tables import Json
+
+
+def findings(catalog: Catalog, profile: Analysis) -> Json:
+    selection = select(profile, "findings", Query())
+    cycles = {frozenset(b.thread_name for b in cycle): cycle for cycle in deadlocks(profile)}
+    found = []
+    for finding in (row["finding"] for row in selection.kept):
+        cycle = cycles.get(frozenset(finding.threads)) if finding.kind == "deadlock" else None
+        stacks = (stack for stack in dict.fromkeys(finding.stacks) if stack is not None)
+        found.append(
+            {
+                "kind": finding.kind,
+                "evidence": printable(finding.evidence),
+                "cure": printable(finding.cure),
+                "stacks": [catalog.stack(profile, stack) for stack in stacks],
+                "cycle": cycle and described_cycle(catalog, profile, cycle),
+            }
+        )
+    return {"found": found, "why_empty": printable(selection.why_empty or "")}
+
+
+def described_cycle(catalog: Catalog, profile: Analysis, cycle: list[Block]) -> Json:
+    """Each link's thread waits for its lock, which the next link's thread holds."""
+    return {
+        "jvm": printable(profile.jvm_label(cycle[0].recording)),
+        "from_ns": max(block.time_ns for block in cycle),
+        "to_ns": min(block.time_ns + block.wait_ns for block in cycle),
+        "links": [
+            {
+                "thread": printable(block.thread_name),
+                "lock": catalog.name(class_name(block.lock)),
+                "lock_id": block.lock_id,
+            }
+            for block in cycle
+        ],
+    }
