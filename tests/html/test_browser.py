@@ -74,6 +74,7 @@ def test_the_flame_graph_zooms_searches_inverts_and_filters(show, shop_page):
     expect(chosen).to_contain_text("Thread.run")
     report.search("cart")
     expect(report.find(".count")).to_have_text("2 matches, 84.8% of the width")
+    report.search("")
     report.press("Inverted")
     click(0.1, 1)
     expect(chosen).to_contain_text(re.compile(r"Cart\.add.*total239 ms.*calls105"))

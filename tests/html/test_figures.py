@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from instrumenter.analysis.diff import Comparison
 from instrumenter.analysis.query import Query
+from instrumenter.errors import WrenchError
 from instrumenter.reports.html import flame_scopes, flames, render, render_diff, tables
 from tests.html.sections import frames_of, rows_of, sections_in
 from tests.views.builder import MAIN, MS, Builder, shop
@@ -97,7 +98,7 @@ def test_pruning_is_stated_and_leaves_each_method_a_site(monkeypatch):
         builder.call(f"a.Big.run:{line}", wall=100 * line)
     sections = sections_of(builder)
     assert [row["wall_ns"] for row in rows_of(sections, "sites")] == [500, 400, 1]
-    assert "3 of 6 rows are left out" in sections["sites"]["notes"][-1]
+    assert "3 of 6 rows are left out" in sections["sites"]["notes"][0]
 
 
 _PATHS = st.lists(st.sampled_from("abc"), min_size=1, max_size=5).map(tuple)
@@ -158,6 +159,11 @@ def test_a_comparison_is_narrowed_like_its_tables():
     sections = compared(shop(), shop(adds=150), thread="main", match="check")
     assert [row["delta_calls"] for row in rows_of(sections, "methods")] == [50]
     assert frames_of(sections, "calls")[""]["delta"] == 50
+
+
+def test_a_comparison_refuses_an_option_that_it_would_ignore():
+    with pytest.raises(WrenchError, match="takes --match"):
+        compared(shop(), shop(), limit=5)
 
 
 def test_what_one_side_did_not_record_has_not_vanished():

@@ -11,6 +11,7 @@ from instrumenter.analysis.query import Query
 from instrumenter.analysis.selection import Selection
 from instrumenter.analysis.totals import known_sum, percent
 from instrumenter.analysis.view import Kind
+from instrumenter.errors import WrenchError
 from instrumenter.reports.diff import GateLine
 from instrumenter.reports.html import recordings
 from instrumenter.reports.html.catalog import Catalog
@@ -34,6 +35,12 @@ _TOTALS: tuple[tuple[str, str, str, Kind], ...] = (
 
 
 def render_diff(comparison: Comparison, gate: Sequence[GateLine] = ()) -> str:
+    query = comparison.query
+    if query != _narrowed(comparison)._replace(group_by=query.group_by):
+        raise WrenchError(
+            "An HTML comparison holds every row, and sorts them itself. Of the options that choose "
+            "rows it takes --match, --thread and --jvm, and --group-by for the gate."
+        )
     top = page_of(comparison.select("methods", _narrowed(comparison)._replace(limit=TOP_ROWS)))
     plain = [printable(line.text) for line in gate] + page_lines(top, Style())
     sections = diff_sections_of(comparison, gate)

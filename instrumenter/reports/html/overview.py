@@ -56,6 +56,7 @@ def overview(catalog: Catalog, methods: Selection, allocations: Selection) -> Js
         "rankings": rankings,
         "why_no_methods": printable(methods.why_empty or ""),
         "most_made": top(catalog, allocations, allocations.sorted_by or "bytes", _MOST_MADE),
+        "allocation_notes": list(map(printable, allocations.notes())),
         "why_no_allocations": printable(allocations.why_empty or ""),
         "warnings": list(map(printable, warnings_of(profile))),
         "findings": findings(catalog, profile),

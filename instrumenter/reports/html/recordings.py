@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.units import format_bytes
-from instrumenter.reports.html.overview import main_of
 from instrumenter.reports.html.tables import Json
 
 _CONFIG_KEYS = "mode match include exclude stack_depth interval threads gc locks delay duration"
@@ -34,7 +33,6 @@ def chips(profile: Analysis) -> list[str]:
 def _facts(profile: Analysis, index: int) -> Iterator[tuple[str, object]]:
     recording = profile.data.recordings[index]
     jvm, memory = recording["jvm"], recording["memory"]
-    yield "main", main_of(recording)
     yield "JVM", " ".join(str(jvm[key]) for key in ("name", "version") if jvm.get(key))
     yield "CPUs", recording["cpus"]
     for label, size in (
@@ -43,7 +41,7 @@ def _facts(profile: Analysis, index: int) -> Iterator[tuple[str, object]]:
     ):
         yield label, isinstance(size, int) and format_bytes(size)
     yield "origin", recording["origin"]
-    yield "state", recording["state"]
     for key in _CONFIG_KEYS.split():
         value = recording["config"].get(key)
+        value = "off" if value is False else value
         yield key, ", ".join(map(str, value)) if isinstance(value, list) else value

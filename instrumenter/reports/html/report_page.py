@@ -3,6 +3,7 @@
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.selection import Selection, select
+from instrumenter.analysis.warnings import warnings_of
 from instrumenter.reports.html import recordings
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.document import document
@@ -21,7 +22,7 @@ _MOST_SLOW_CALLS = 10_000
 
 def render(profile: Analysis) -> str:
     top = page_of(select(profile, "methods", Query(limit=TOP_ROWS)))
-    plain = page_lines(top._replace(steps=()), Style())
+    plain = page_lines(top._replace(steps=(), notes=[*top.notes, *warnings_of(profile)]), Style())
     return document(subject_of(profile), "report", sections_of(profile), plain)
 
 

@@ -26,9 +26,10 @@ def view_table(catalog: Catalog, selection: Selection, most: int | None = None) 
     left_out = Counter(catalog.name(row[name_field] or "", row.get("loader")) for row in dropped)
     notes = selection.notes() if rows else []
     if dropped:
-        notes.append(
+        notes.insert(
+            0,
             f"{len(dropped):,} of {selection.total:,} rows are left out of this page, from the end "
-            "of the longest lists. `--format csv` holds them all."
+            "of the longest lists. `--format csv` holds them all.",
         )
     return table | {
         "name_field": name_field,

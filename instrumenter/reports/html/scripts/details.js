@@ -20,9 +20,7 @@ export function rowDetails(table, row, more) {
     heading(table, row),
     facts(listed.map((column) => [column.title, cell(table, row, column) || "–"])),
     more,
-    ofKind("stack").map(
-      ({ field }) => row[field] && part(field.replace("_", " "), stackList(row[field])),
-    ),
+    ofKind("stack").map(({ field }) => row[field] && part("Stack", stackList(row[field]))),
     ofKind("threads").map(({ field }) => row[field][0] && threadsPart(row[field])),
   ];
 }

@@ -38,7 +38,9 @@ export function card(title, aside, ...body) {
 export function facts(pairs, style = "") {
   return h(
     `dl.facts.${style}`,
-    pairs.map(([term, value]) => h("div", h("dt", term), h("dd", value))),
+    pairs.map(([term, value]) =>
+      h(value.length > 14 ? "div.long" : "div", h("dt", term), h("dd", value)),
+    ),
   );
 }
 

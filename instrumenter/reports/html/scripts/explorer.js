@@ -71,12 +71,7 @@ class Explorer {
     const all = counted(table.rows.length, "row");
     fill(this.count, state.q ? `${format("count", found.length)} of ${all}` : all);
     fill(this.nothing, !found.length && empty(table.why_empty || "No row matches the search."));
-    const marked = table.mark_sets.some(({ estimated }) => estimated.length);
-    const notes = [...(marked ? ["~ estimated, not measured on every call."] : []), ...table.notes];
-    fill(
-      this.notes,
-      notes.map((note) => h("span", prose(note))),
-    );
+    fill(this.notes, notesOf(table));
     const name = state.name && numberOf(state.name);
     const named = state.name && table.rows.find((row) => row[table.name_field] === name);
     await this.choose(named || table.rows[state.row ?? (choice.opensFirst ? 0 : -1)]);
@@ -100,4 +95,12 @@ class Explorer {
     this.choose(null);
     this.grid.element.focus();
   }
+}
+
+/** Many notes are folded into one line, which opens. */
+function notesOf({ notes, mark_sets }) {
+  const marked = mark_sets.some(({ estimated }) => estimated.length);
+  const all = [...notes, ...(marked ? ["~ estimated, not measured on every call."] : [])];
+  const spans = all.map((note) => h("span", prose(note)));
+  return all.length > 2 ? h("details", h("summary", spans)) : spans;
 }

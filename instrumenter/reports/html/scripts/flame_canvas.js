@@ -11,15 +11,15 @@ const NARROWEST = 0.4;
 const PADDING = 6;
 
 export class FlameCanvas {
-  /** `onChoose(frame)` hears of each click and each move by key. */
-  constructor(onChoose) {
+  /** `onChoose(frame)` hears of each zoom and each move by key. */
+  constructor({ onChoose, onClick = (frame) => this.zoomTo(frame) }) {
     this.onChoose = onChoose;
     this.canvas = h("canvas", {
       onmousemove: (event) => this.hover(event),
       onmouseleave: () => this.hover(null),
       onclick: (event) => {
         const frame = this.frameAt(event);
-        if (frame != null) this.zoomTo(frame);
+        if (frame != null) onClick(frame);
       },
     });
     this.spacer = h("div", this.canvas);
@@ -75,7 +75,7 @@ export class FlameCanvas {
     const lowest = top + 4 * FLAME_ROW - element.clientHeight;
     element.scrollTop = clamp(element.scrollTop, lowest, top - FLAME_ROW);
     this.paint();
-    this.onChoose(frame);
+    this.onChoose?.(frame);
   }
 
   step(by) {
@@ -122,6 +122,7 @@ export class FlameCanvas {
       context,
       hatch: hatching(context, colour("flame-hatch")),
       ink: colour("flame-ink"),
+      faint: colour("faint"),
       outline: colour("ink"),
       fonts: [font(12, 500), font(11), font(11, 400, "italic")],
     };
@@ -138,7 +139,7 @@ export class FlameCanvas {
 function paintFrame(pen, painter, { frame, x, width }, y, isDimmed, isMarked) {
   const { context } = pen;
   const height = FLAME_ROW - 1.5;
-  context.globalAlpha = isDimmed ? 0.25 : 1;
+  context.globalAlpha = isDimmed ? 0.2 : 1;
   context.beginPath();
   context.roundRect(x, y, width > 2 ? width - 1 : width, height, width > 8 ? 3 : 0);
   context.fillStyle = painter.colour(frame);
@@ -147,7 +148,7 @@ function paintFrame(pen, painter, { frame, x, width }, y, isDimmed, isMarked) {
     context.fillStyle = pen.hatch;
     context.fill();
   }
-  context.globalAlpha = isDimmed ? 0.55 : 1;
+  context.globalAlpha = 1;
   if (isMarked) {
     context.strokeStyle = pen.outline;
     context.strokeRect(x + 0.5, y + 0.5, Math.max(width - 2, 1), height - 1);
@@ -157,7 +158,7 @@ function paintFrame(pen, painter, { frame, x, width }, y, isDimmed, isMarked) {
   const middle = y + height / 2 + 0.5;
   const note = painter.note(frame);
   const noteFont = pen.fonts[note.includes("~") ? 2 : 1];
-  context.fillStyle = pen.ink;
+  context.fillStyle = isDimmed ? pen.faint : pen.ink;
   context.font = noteFont;
   const noteWidth = note ? context.measureText(note).width + 10 : 0;
   context.font = pen.fonts[0];

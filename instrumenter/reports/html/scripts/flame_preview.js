@@ -15,14 +15,14 @@ export async function flamePreview(Painter) {
   if (!metrics.length) return null;
   const [{ id: metric, scopes }] = metrics;
   const graph = await section(scopes[0].graphs[0]);
-  const flame = new FlameCanvas((frame) => {
+  const onClick = (frame) => {
     location.hash = link("flame", { q: fullName(graph.name[frame]) });
-  });
+  };
+  const flame = new FlameCanvas({ onClick });
   const options = { metric, scope: scopes[0], included: new Set(included) };
   const painter = new Painter(graph, options);
   const layout = new FlameLayout(graph, graph.value);
   const rows = Math.max(...layout.boxes(0, 1000, 2).map(({ frame }) => graph.depth[frame])) + 1;
-  flame.zoomTo = flame.onChoose;
   flame.element.tabIndex = -1;
   flame.element.classList.add("preview");
   flame.element.classList.toggle("cut", rows > MOST_ROWS);

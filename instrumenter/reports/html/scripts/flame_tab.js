@@ -35,7 +35,7 @@ class FlameTab {
     this.sides = segmented("Width", widths, setter("width"));
     this.search = searchBox("Search frames", setter("q"), () => this.nextMatch());
     this.chooseScope = setter("thread");
-    this.flame = new FlameCanvas((frame) => this.describe(frame));
+    this.flame = new FlameCanvas({ onChoose: (frame) => this.describe(frame) });
     this.found = h("span.count", { role: "status" });
     const onclick = () => {
       this.flame.zoomTo(0);
@@ -89,6 +89,7 @@ class FlameTab {
       );
     }
     this.find(state.q);
+    if (!this.search.element.contains(document.activeElement)) this.flame.choose(this.matches[0]);
   }
 
   listScopes(metric, current) {

@@ -45,8 +45,8 @@ export function moreOfSite(_, row) {
 export function moreOfGroup(tab, label) {
   return (table, row) => {
     const name = fullName(row[table.name_field]);
-    const q = name.startsWith("[") ? "^[^.(]*(\\.[^.(]*\\(|$)" : `${name}.`;
-    return actions([label, link(tab, { q })]);
+    const q = `^${name.replace(/[^\w]/g, "\\$&")}[. ]`;
+    return !name.startsWith("[") && actions([label, link(tab, { q })]);
   };
 }
 

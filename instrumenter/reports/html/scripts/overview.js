@@ -84,7 +84,11 @@ function ranked(table, fields, barField, linkOf) {
       "a.rank",
       { href: linkOf(row[name.field]) },
       nameNode(row[name.field]),
-      bar(row[barField] / table.rows[0][barField], isEstimate(row, barField)),
+      bar(
+        row[barField] / table.rows[0][barField],
+        isEstimate(row, barField),
+        fullName(row[name.field]).startsWith("[") ? "neutral" : "",
+      ),
       columns.map((column) => figure(row, column)),
     );
   const titles = columns.map(({ title }) => h("span.figure", title));
@@ -110,7 +114,7 @@ function hottest({ rankings, why_no_methods }) {
   return card("Hottest methods", [switcher.element, all], list);
 }
 
-function mostMade({ most_made, why_no_allocations }) {
+function mostMade({ most_made, allocation_notes, why_no_allocations }) {
   const table = withRows(most_made);
   if (!table.rows.length) return card("Most allocated", null, empty(why_no_allocations));
   const linkOf = (name) => link("allocations", { name: fullName(name) });
@@ -119,6 +123,7 @@ function mostMade({ most_made, why_no_allocations }) {
     "Most allocated",
     h("a.more", { href: link("allocations") }, "All classes"),
     ranked(table, ["bytes_percent", "bytes", "count"], barField, linkOf),
+    h("p.quiet", prose(allocation_notes.join(" "))),
   );
 }
 
