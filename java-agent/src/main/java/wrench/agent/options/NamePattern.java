@@ -9,7 +9,12 @@ import java.util.regex.Pattern;
 
 /** One of the user's regexes, with a bound on the work that it may do while a class loads. */
 public final class NamePattern {
-  private static final int MOST_STEPS = 1_000_000;
+  /** Ample for any name, unless the pattern backtracks badly. */
+  private static final int STEPS_A_NAME = 20_000;
+
+  /** What all names together may take beyond that: about a tenth of a second. */
+  private static final int SPARE_STEPS = 10_000_000;
+
   private static final Abandoned ABANDONED = new Abandoned();
   private static final Set<String> JDK_WORDS =
       Set.of("java", "javax", "jdk", "sun", "w3c", "xml", "ietf", "jcp", "netscape");
@@ -20,6 +25,7 @@ public final class NamePattern {
 
   private final Pattern pattern;
   private final Set<String> words;
+  private final AtomicInteger spareSteps = new AtomicInteger(SPARE_STEPS);
   private volatile String abandonedAt;
 
   NamePattern(String text) {
@@ -74,8 +80,13 @@ public final class NamePattern {
       return false;
     }
     try {
-      Matcher matcher = pattern.matcher(new MeteredText(name));
-      return matcher.matches() || (asPrefix && matcher.hitEnd());
+      MeteredText metered = new MeteredText(name, STEPS_A_NAME + spareSteps.get());
+      Matcher matcher = pattern.matcher(metered);
+      boolean matched = matcher.matches() || (asPrefix && matcher.hitEnd());
+      if (metered.steps > STEPS_A_NAME) {
+        spareSteps.addAndGet(STEPS_A_NAME - metered.steps);
+      }
+      return matched;
     } catch (Abandoned tooLong) {
       abandonedAt = name;
       return false;
@@ -84,15 +95,17 @@ public final class NamePattern {
 
   private static final class MeteredText implements CharSequence {
     private final String text;
-    private int steps;
+    private final int mostSteps;
+    int steps;
 
-    MeteredText(String text) {
+    MeteredText(String text, int mostSteps) {
       this.text = text;
+      this.mostSteps = mostSteps;
     }
 
     @Override
     public char charAt(int index) {
-      if (++steps > MOST_STEPS) {
+      if (++steps > mostSteps) {
         throw ABANDONED;
       }
       return text.charAt(index);

@@ -5,6 +5,9 @@ import java.util.List;
 
 /** Decides from dotted names which methods the user asked for. Exclude wins. */
 public final class Selector {
+  private static final ClassLoader PLATFORM = ClassLoader.getPlatformClassLoader();
+  private static final ModuleLayer BOOT = ModuleLayer.boot();
+
   public final List<NamePattern> include;
   public final List<NamePattern> exclude;
 
@@ -38,9 +41,13 @@ public final class Selector {
 
   /** Whether a class of this loader and module is one of the JDK's own. */
   public static boolean isJdk(ClassLoader loader, Module module) {
-    return loader == null
-        || loader == ClassLoader.getPlatformClassLoader()
-        || (module != null && module.getLayer() != null && module.getName().startsWith("jdk."));
+    if (loader == null || loader == PLATFORM) {
+      // What -Xbootclasspath/a adds is in no named module.
+      return module == null || module.isNamed();
+    }
+    return module != null && module.isNamed()
+        ? module.getLayer() == BOOT && module.getName().startsWith("jdk.")
+        : loader.getClass().getName().equals("jdk.internal.reflect.DelegatingClassLoader");
   }
 
   public boolean mayReachJdk() {

@@ -33,11 +33,21 @@ public abstract class AgentThread extends Thread {
   @Override
   public final void run() {
     try {
-      work();
+      OwnWork.privileged(
+          new Runnable() {
+            @Override
+            public void run() {
+              work();
+            }
+          });
       ALLOCATED_BY_ENDED.add(Math.max(ThreadMeters.allocatedBytes(Fields.idOf(this)), 0));
     } catch (Throwable fault) {
       // The default handler would print into the application's output.
-      failed(fault);
+      try {
+        failed(fault);
+      } catch (VirtualMachineError noRoom) {
+        // Not even for the message.
+      }
     }
   }
 

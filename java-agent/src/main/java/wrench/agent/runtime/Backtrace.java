@@ -16,6 +16,7 @@ final class Backtrace extends Throwable {
   private static final int POSITIONS = 1;
   private static final int CLASSES = 2;
   private static final int NAMES = 3;
+  private static final OutOfMemoryError NO_ROOM = new OutOfMemoryError();
 
   /** False on a JVM that lays backtraces out otherwise, or that was told not to fill them in. */
   static final boolean READABLE = isReadable();
@@ -32,6 +33,10 @@ final class Backtrace extends Throwable {
     fillInStackTrace();
     int before = depth;
     depth = 0;
+    if (firstChunk() == null) {
+      // The JVM keeps its own error to itself.
+      throw NO_ROOM;
+    }
     int frames = Fields.UNSAFE.getInt(this, DEPTH);
     if (frames > methodKeys.length) {
       long[] grown = new long[frames + 16];
@@ -130,7 +135,7 @@ final class Backtrace extends Throwable {
   private static boolean isReadable() {
     try {
       return CHUNKS >= 0 && DEPTH >= 0 && agreesWithElements(40);
-    } catch (RuntimeException otherLayout) {
+    } catch (RuntimeException | OutOfMemoryError otherLayout) {
       return false;
     }
   }

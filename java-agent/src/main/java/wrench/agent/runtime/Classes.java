@@ -28,11 +28,15 @@ public final class Classes {
     if (alias != null) {
       return alias.info;
     }
-    String loader = Loaders.knownLabel(type.getClassLoader());
+    String loader = Loaders.knownLabel(Loaders.of(type));
     long key = Keyed.mix(Keyed.mix(0, name), loader == null ? "" : loader);
     ClassInfo info = byName.get(key);
     if (info == null) {
-      info = add(key, name, loader, shallowSize(type), countedBy(type));
+      String countedBy = countedBy(type);
+      info =
+          hasRoom() || name.equals(countedBy)
+              ? add(key, name, loader, shallowSize(type), countedBy)
+              : overflow(countedBy);
     }
     if (methods.wholeBudget.allows(32, Budget.METHODS)) {
       methods.budget.charge(32);
@@ -45,7 +49,7 @@ public final class Classes {
   public ClassInfo named(String name) {
     long key = Keyed.mix(1, name);
     ClassInfo info = byName.get(key);
-    return info != null ? info : add(key, name, null, -1, null);
+    return info != null ? info : hasRoom() ? add(key, name, null, -1, null) : overflow(null);
   }
 
   List<ClassInfo> all() {
@@ -54,6 +58,17 @@ public final class Classes {
 
   long sizeOf(Object object) {
     return instrumentation.getObjectSize(object);
+  }
+
+  private boolean hasRoom() {
+    return methods.wholeBudget.allows(0, Budget.THREADS);
+  }
+
+  /** For an application that generates subclasses without end. */
+  private ClassInfo overflow(String countedBy) {
+    long key = Keyed.mix(2, countedBy == null ? "" : countedBy);
+    ClassInfo info = byName.get(key);
+    return info != null ? info : add(key, "[overflow]", null, -1, countedBy);
   }
 
   private ClassInfo add(long key, String name, String loader, long size, String countedBy) {
@@ -74,7 +89,7 @@ public final class Classes {
 
   private String countedBy(Class<?> type) {
     for (Class<?> level = type; level != null; level = level.getSuperclass()) {
-      String loader = Loaders.knownLabel(level.getClassLoader());
+      String loader = Loaders.knownLabel(Loaders.of(level));
       if (methods.hasInstrumentedConstructor(level.getName(), loader)) {
         return level.getName();
       }

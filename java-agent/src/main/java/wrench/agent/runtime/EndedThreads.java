@@ -37,7 +37,11 @@ public final class EndedThreads {
   }
 
   void add(ThreadLog log) {
-    apart.put(log.id, log);
+    ThreadLog sampledEarlier = apart.put(log.id, log);
+    if (sampledEarlier != null) {
+      sampledEarlier.members = 0;
+      sampledEarlier.foldInto(log);
+    }
     boolean tight = !recording.budget.allows(0, (Budget.STACKS + Budget.THREADS) / 2);
     if (apart.size() > MOST_APART || tight || !groups.isEmpty()) {
       for (ThreadLog ended : apart.values()) {

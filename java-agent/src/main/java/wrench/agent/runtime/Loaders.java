@@ -12,7 +12,14 @@ public final class Loaders {
   private static final ConcurrentHashMap<Key, String> LABELS = new ConcurrentHashMap<>();
   private static final ConcurrentHashMap<String, AtomicInteger> SEEN = new ConcurrentHashMap<>();
 
+  private static final long LOADER = Fields.UNSAFE.objectFieldOffset(Class.class, "classLoader");
+
   private Loaders() {}
+
+  /** The class's loader, without a question to the application's security manager. */
+  public static ClassLoader of(Class<?> type) {
+    return (ClassLoader) Fields.get(type, LOADER);
+  }
 
   /** The name that {@link #label} gave the loader, or null. It takes no lock. */
   public static String knownLabel(ClassLoader loader) {

@@ -3,51 +3,69 @@ package wrench.agent.runtime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** What the agent has to tell the user. It goes into the profile, never to the application. */
 public final class Notes {
-  private static final int MOST = 50;
+  /** So that a flood of one kind hides no other. */
+  private static final int MOST_OF_A_KIND = 10;
 
-  private final ConcurrentLinkedQueue<Map<String, Object>> notes = new ConcurrentLinkedQueue<>();
-  private final ConcurrentLinkedQueue<String> errors = new ConcurrentLinkedQueue<>();
+  private static final int MOST_ERRORS = 50;
+
+  private final List<Map<String, Object>> notes = new ArrayList<>();
+  private final List<String> errors = new ArrayList<>();
 
   public Notes() {}
 
   public void note(String kind, String message) {
-    addOnce(notes, Map.of("kind", kind, "message", message, "warning", false));
+    add(kind, message, false);
   }
 
   /** A note that even {@code --quiet} shows. */
   public void warn(String kind, String message) {
-    addOnce(notes, Map.of("kind", kind, "message", message, "warning", true));
+    add(kind, message, true);
   }
 
   /** A fault of the agent's own. Lack of memory or stack is the application's state, not one. */
   public void error(String during, Throwable fault) {
     try {
       if (fault instanceof OutOfMemoryError) {
-        warn("memory", "The heap was full during " + during + ", so some detail is missing.");
+        warn("memory", "The heap was full at times, so some detail may be missing.");
       } else if (!(fault instanceof StackOverflowError)) {
         StackTraceElement[] stack = fault.getStackTrace();
-        addOnce(errors, during + ": " + fault + (stack.length == 0 ? "" : " at " + stack[0]));
+        addError(during + ": " + fault + (stack.length == 0 ? "" : " at " + stack[0]));
       }
     } catch (VirtualMachineError noRoom) {
       // There is no room even to say so.
     }
   }
 
-  public List<Map<String, Object>> notes() {
+  public synchronized List<Map<String, Object>> notes() {
     return new ArrayList<>(notes);
   }
 
-  public List<String> errors() {
+  public synchronized List<String> errors() {
     return new ArrayList<>(errors);
   }
 
-  private static <T> void addOnce(ConcurrentLinkedQueue<T> queue, T item) {
-    if (queue.size() < MOST && !queue.contains(item)) {
-      queue.add(item);
+  private synchronized void addError(String error) {
+    if (errors.size() < MOST_ERRORS && !errors.contains(error)) {
+      errors.add(error);
+    }
+  }
+
+  private synchronized void add(String kind, String message, boolean warning) {
+    int ofKind = 0;
+    for (Map<String, Object> note : notes) {
+      if (note.get("kind").equals(kind)) {
+        ofKind++;
+        if (note.get("message").equals(message)) {
+          return;
+        }
+      }
+    }
+    if (ofKind <= MOST_OF_A_KIND) {
+      String text = ofKind < MOST_OF_A_KIND ? message : "There are more of the kind " + kind + ".";
+      notes.add(Map.of("kind", kind, "message", text, "warning", warning));
     }
   }
 }

@@ -7,6 +7,8 @@ import wrench.agent.boot.WrenchProbe0;
 
 /** Everything that the probes and samples gather in one window of time. */
 public final class Recording {
+  private static final long SPARE_HEAP_NANOS = 500_000_000;
+
   public final Methods methods;
   public final Classes classes;
   public final Notes notes;
@@ -26,10 +28,12 @@ public final class Recording {
   final long backtraceChunkBytes;
   final Counter ownAllocatedBytes = new Counter();
   volatile boolean stopped;
+  volatile boolean stackWasFull;
 
   private final EndedThreads ended = new EndedThreads(this);
   private final SharedTable<MethodTiming> timings;
   private volatile boolean heapWasFull;
+  private volatile long heapFullAt;
   private volatile Throwable probeFault;
   private long stoppedAt;
   private List<ThreadSnapshot> liveAtStop;
@@ -105,6 +109,12 @@ public final class Recording {
     }
     if (heapWasFull) {
       notes.error("a probe", new OutOfMemoryError());
+    }
+    if (stackWasFull || WrenchProbe0.stranded > 0) {
+      notes.note(
+          "stack-overflow",
+          "A stack overflowed. Calls are counted exactly, but `thrown` may lack the innermost few"
+              + " of each overflow.");
     }
     if (probeFault != null) {
       notes.error("a probe", probeFault);
@@ -201,9 +211,15 @@ public final class Recording {
     return timing.latency;
   }
 
+  /** Each allocation that fails costs the application several full collections. */
+  boolean heapIsFull() {
+    return heapWasFull && System.nanoTime() - heapFullAt < SPARE_HEAP_NANOS;
+  }
+
   /** Only stores the fault: describing it would call code that may be instrumented. */
   void probeFailed(Throwable fault) {
     if (fault instanceof OutOfMemoryError) {
+      heapFullAt = System.nanoTime();
       heapWasFull = true;
     } else if (probeFault == null) {
       probeFault = fault;
@@ -224,7 +240,8 @@ public final class Recording {
   private List<ThreadSnapshot> captureLive(long now) {
     List<ThreadSnapshot> live = new ArrayList<>();
     for (ThreadState state : threads.list()) {
-      while (stopped && state.busy && System.nanoTime() - now < 50_000_000) {
+      boolean other = state.thread != Thread.currentThread();
+      while (stopped && other && state.busy && System.nanoTime() - now < 50_000_000) {
         Thread.yield();
         Fields.UNSAFE.fullFence();
       }

@@ -8,6 +8,9 @@ import wrench.agent.boot.WrenchProbe0;
  * because a call to do so could itself overflow the stack.
  */
 public final class Sink extends WrenchProbe0 {
+  private static final Class<?> THREAD_DEATH =
+      Class.forName(Object.class.getModule(), "java.lang.ThreadDeath");
+
   private static volatile Recording active;
 
   private Sink() {}
@@ -47,6 +50,14 @@ public final class Sink extends WrenchProbe0 {
       state.busy = false;
     }
     state.recording.threads.release(state);
+  }
+
+  /** Stops this thread's counts for good. The clocks of its running calls go on. */
+  static void ignoreThisThread() {
+    Recording recording = active;
+    if (recording != null) {
+      recording.threads.acquire();
+    }
   }
 
   /** With {@link #endOwnAllocation}, brackets the agent's work on an application thread. */
@@ -91,16 +102,16 @@ public final class Sink extends WrenchProbe0 {
       tally.calls++;
       state.countedSlowly++;
       counted = true;
-      return state.timeIfDue(tally);
+      return recording.heapIsFull() ? null : state.timeIfDue(tally);
     } catch (StackOverflowError full) {
       if (!counted) {
         throw full;
       }
     } catch (Throwable fault) {
+      failed(recording, fault);
       if (!counted) {
         method.spilledCalls.add(1);
       }
-      recording.probeFailed(fault);
     } finally {
       if (state != null) {
         state.row[OWNER] = state.id;
@@ -145,13 +156,22 @@ public final class Sink extends WrenchProbe0 {
     }
     try {
       end(call, now, true);
-      while (stranded > 0) {
+      for (Recording recording = active; stranded > 0 && recording != null; ) {
+        recording.stackWasFull = true;
         countThrow(STRANDED[(stranded - 1) & STRANDED_MASK]);
         stranded--;
       }
     } catch (StackOverflowError full) {
       // A throw further out has more room.
     }
+  }
+
+  /** What {@code Thread.stop} throws into a probe is meant for the application. */
+  private static void failed(Recording recording, Throwable fault) {
+    if (fault.getClass() == THREAD_DEATH) {
+      throw (Error) fault;
+    }
+    recording.probeFailed(fault);
   }
 
   private static void countThrow(int id) {
@@ -194,7 +214,7 @@ public final class Sink extends WrenchProbe0 {
     } catch (StackOverflowError full) {
       throw full;
     } catch (Throwable fault) {
-      recording.probeFailed(fault);
+      failed(recording, fault);
     } finally {
       if (state != null) {
         state.row[OWNER] = state.id;
@@ -222,7 +242,7 @@ public final class Sink extends WrenchProbe0 {
     } catch (StackOverflowError full) {
       throw full;
     } catch (Throwable fault) {
-      state.recording.probeFailed(fault);
+      failed(state.recording, fault);
     } finally {
       state.row[OWNER] = state.id;
       state.busy = false;

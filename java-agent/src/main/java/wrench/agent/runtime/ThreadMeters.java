@@ -2,12 +2,14 @@ package wrench.agent.runtime;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A thread's CPU time and allocated bytes; -1 where this runtime lacks the module for them. */
 public final class ThreadMeters {
-  public static final boolean HAS_MANAGEMENT = hasModule("java.management");
+  public static final boolean HAS_MANAGEMENT = hasModule("java.management") && beanStarts();
 
-  private static final boolean HAS_ALLOCATION = hasModule("jdk.management");
+  private static final boolean HAS_ALLOCATION = HAS_MANAGEMENT && hasModule("jdk.management");
   private static final Class<?> VIRTUAL =
       Class.forName(Object.class.getModule(), "java.lang.VirtualThread");
 
@@ -41,6 +43,27 @@ public final class ThreadMeters {
   /** What all threads, ended ones too, have allocated. Only newer JDKs can tell. */
   public static long totalAllocatedBytes() {
     return HAS_ALLOCATION ? Allocation.total() : -1;
+  }
+
+  /** It does not where the JVM cannot encode the name of its working folder. */
+  private static boolean beanStarts() {
+    // Unless it finds these properties, the JDK reads its security settings on the way to the bean,
+    // and then ignores the java.security.properties that the application sets.
+    List<String> lent = new ArrayList<>();
+    for (String key : List.of("jdk.io.permissionsUseCanonicalPath", "jdk.includeInExceptions")) {
+      if (System.getProperties().putIfAbsent(key, "false") == null) {
+        lent.add(key);
+      }
+    }
+    try {
+      return Bean.THREADS != null;
+    } catch (LinkageError broken) {
+      return false;
+    } finally {
+      for (String key : lent) {
+        System.getProperties().remove(key, "false");
+      }
+    }
   }
 
   private static final class Bean {

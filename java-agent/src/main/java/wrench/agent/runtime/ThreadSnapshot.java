@@ -41,27 +41,35 @@ public final class ThreadSnapshot {
 
   /**
    * No handler may cover {@code super(...)}, so a constructor that it throws through shows only as
-   * a call that never finished and is not on the stack.
+   * a call that never finished and is not on the stack. Of a thread that is running, only what is
+   * certain counts: calls begun before the look at its stack, and still unfinished after it.
    */
   static void findAbortedConstructors(ThreadState state) {
-    StackTraceElement[] stack = null;
+    Map<Tally, Long> callsBefore = new IdentityHashMap<>(0);
     for (Tally tally : state.log.tallies.list()) {
-      long unfinished = tally.method.mayAbort ? CounterRow.unfinished(state.row, tally) : 0;
-      if (unfinished > tally.aborted) {
-        stack = stack == null ? state.thread.getStackTrace() : stack;
-        // A running thread is in and out of constructors; only what lasts has aborted.
-        for (int look = 0; look < 1000 && stack.length > 0 && unfinished > 0; look++) {
-          Fields.UNSAFE.fullFence();
-          unfinished = Math.min(unfinished, CounterRow.unfinished(state.row, tally));
-        }
-        for (StackTraceElement frame : stack) {
-          if (frame.getMethodName().equals("<init>")
-              && frame.getClassName().equals(tally.method.className)) {
-            unfinished--;
-          }
-        }
-        tally.aborted = Math.max(tally.aborted, unfinished);
+      if (tally.method.mayAbort && CounterRow.unfinished(state.row, tally) > tally.aborted) {
+        callsBefore.put(tally, CounterRow.calls(state.row, tally));
       }
+    }
+    if (callsBefore.isEmpty()) {
+      return;
+    }
+    StackTraceElement[] stack = state.thread.getStackTrace();
+    if (stack.length == 0 || stack.length == Walker.JVM_DEPTH_LIMIT) {
+      return;
+    }
+    for (Map.Entry<Tally, Long> before : callsBefore.entrySet()) {
+      Tally tally = before.getKey();
+      long aborted = CounterRow.unfinished(state.row, tally);
+      Fields.UNSAFE.fullFence();
+      aborted -= CounterRow.calls(state.row, tally) - before.getValue();
+      for (StackTraceElement frame : stack) {
+        if (frame.getMethodName().equals("<init>")
+            && frame.getClassName().equals(tally.method.className)) {
+          aborted--;
+        }
+      }
+      tally.aborted = Math.max(tally.aborted, aborted);
     }
   }
 

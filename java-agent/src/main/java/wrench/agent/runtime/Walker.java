@@ -3,7 +3,7 @@ package wrench.agent.runtime;
 /** Finds one thread's current stack, reusing what its last walk had in common with this one. */
 final class Walker {
   /** HotSpot's default for the frames that a Throwable holds. */
-  private static final int JVM_DEPTH_LIMIT = 1024;
+  static final int JVM_DEPTH_LIMIT = 1024;
 
   private final Recording recording;
   private final Stacks stacks;
@@ -127,7 +127,7 @@ final class Walker {
     // A method's entry tells overloads apart even where its class has no line numbers.
     Stacks.Position entry = stacks.positions.get(trace.methodKeys[at]);
     MethodInfo method = entry != null ? entry.frame.method : entered;
-    String loader = Loaders.knownLabel(trace.classAt(at).getClassLoader());
+    String loader = Loaders.knownLabel(Loaders.of(trace.classAt(at)));
     Frame frame = stacks.frame(element, loader == null ? "" : loader, method);
     if (frame != null) {
       stacks.remember(trace.positionKeys[at], frame);

@@ -21,7 +21,8 @@ final class ConstructorFlow {
     BEFORE,
     INITIALISING,
     AFTER,
-    UNREACHABLE
+    /** Unreachable, or in an old class's handler that code on both sides of the call reaches. */
+    UNKNOWN
   }
 
   private static final BasicValue BLANK_THIS = new BasicValue(Type.getObjectType("blank this"));
@@ -72,12 +73,13 @@ final class ConstructorFlow {
 
   private static Phase phase(Frame<BasicValue> frame, AbstractInsnNode instruction) {
     if (frame == null) {
-      return Phase.UNREACHABLE;
+      return Phase.UNKNOWN;
     }
     if (initialisesThis(frame, instruction)) {
       return Phase.INITIALISING;
     }
-    return frame.getLocal(frame.getLocals() - 1) == BLANK_THIS ? Phase.BEFORE : Phase.AFTER;
+    BasicValue self = frame.getLocal(frame.getLocals() - 1);
+    return self == BLANK_THIS ? Phase.BEFORE : self.isReference() ? Phase.AFTER : Phase.UNKNOWN;
   }
 
   private static boolean isInit(AbstractInsnNode instruction) {

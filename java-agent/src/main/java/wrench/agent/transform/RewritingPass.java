@@ -77,7 +77,7 @@ final class RewritingPass extends ClassVisitor {
     method.id = job.ids.of(name, descriptor);
     String reason = job.unfit.isEmpty() ? null : job.unfit.get(name + descriptor);
     if (method.id < 0) {
-      reason = "the agent's memory is full; raise memory or narrow include";
+      reason = "the agent has no room for more methods";
     } else if (reason == null) {
       reason = SkipRules.forMethod(job.className, method, shapes.length[methodIndex]);
     }
@@ -106,8 +106,7 @@ final class RewritingPass extends ClassVisitor {
           ConstructorFlow flow = new ConstructorFlow(owner, this);
           accept(new ConstructorInserter(next, method, version, owner, this, flow));
         } catch (AnalyzerException obscure) {
-          job.unfit.put(
-              name + desc, "its call of super(...) cannot be found; it counts no instances");
+          job.unfit.put(name + desc, "its call of super(...) cannot be found");
           accept(next);
         }
       }

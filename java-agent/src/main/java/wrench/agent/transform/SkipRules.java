@@ -10,6 +10,10 @@ final class SkipRules {
   static final String TOO_LARGE_TO_COMPILE =
       "probes would push it past 8,000 bytes, beyond which the JIT does not compile it";
 
+  /**
+   * Code that a probe runs before its guard is up, that switches threads, or whose frames the JVM
+   * inspects.
+   */
   private static final List<String> PROBES_RUN_ON =
       List.of(
           "java.lang.Object$",
@@ -17,9 +21,13 @@ final class SkipRules {
           "java.lang.VirtualThread$",
           "java.lang.BaseVirtualThread$",
           "java.lang.Shutdown$",
-          "java.lang.invoke.",
-          "java.lang.ref.",
-          "jdk.internal.",
+          "java.lang.ref.Reference$",
+          "jdk.internal.event.",
+          "jdk.internal.foreign.MemorySessionImpl$",
+          "jdk.internal.foreign.ResourceScopeImpl$",
+          "jdk.internal.misc.ScopedMemoryAccess$",
+          "jdk.internal.misc.Unsafe$",
+          "jdk.internal.vm.",
           "jdk.jfr.",
           "sun.instrument.");
 

@@ -21,10 +21,12 @@ import wrench.agent.runtime.ThreadState;
 /** Sees each class as it loads, rewrites it if it is selected, and registers its methods. */
 public final class Transformer implements ClassFileTransformer {
   private static final int MOST_REMEMBERED_NAMES = 5000;
+  private static final ClassLoader OWN_LOADER = Transformer.class.getClassLoader();
 
   final Selector selector;
   final Methods methods;
   final Notes notes;
+  final SeenClasses seen = new SeenClasses();
 
   private final Mode mode;
   private final ExtraRewrite extra;
@@ -39,6 +41,10 @@ public final class Transformer implements ClassFileTransformer {
     this.extra = extra;
     this.methods = methods;
     this.notes = notes;
+    methods.budget.charge(SeenClasses.BYTES);
+    if (selector.mayReachJdk()) {
+      Prerequisites.load();
+    }
   }
 
   /** Whether it changes classes, rather than only reading their methods. */
@@ -68,12 +74,12 @@ public final class Transformer implements ClassFileTransformer {
       Class<?> redefined,
       ProtectionDomain domain,
       byte[] bytes) {
+    if (loader == OWN_LOADER || (!selector.mayReachJdk() && Selector.isJdk(loader, module))) {
+      return null;
+    }
     ThreadState suspended = Sink.suspend();
     try {
       boolean jdk = Selector.isJdk(loader, module);
-      if (jdk && !selector.mayReachJdk()) {
-        return null;
-      }
       long allocated = Sink.startOwnAllocation();
       String name = internalName != null ? internalName : new ClassReader(bytes).getClassName();
       byte[] rewritten = transform(loader, name.replace('/', '.'), jdk, bytes);
@@ -93,6 +99,7 @@ public final class Transformer implements ClassFileTransformer {
     }
     byte[] rewritten = null;
     boolean countsInstances = false;
+    boolean skipsConstructor = false;
     if (selector.considers(className, jdk)) {
       String label = Loaders.label(loader);
       ClassRewriter rewriter = rewriter(className, label, jdk);
@@ -100,7 +107,16 @@ public final class Transformer implements ClassFileTransformer {
       for (Outcome outcome : rewriter.outcomes) {
         register(rewriter, label, outcome, bytes);
         countsInstances |= outcome.isConstructor() && !outcome.skipped;
+        skipsConstructor |= outcome.isConstructor() && outcome.skipped;
       }
+    }
+    if (countsInstances && skipsConstructor && mode.countsCalls()) {
+      notes.warn(
+          "constructor-skipped",
+          "A constructor of "
+              + className
+              + " is skipped, so its count of instances may be too low. `--view instrumented` says"
+              + " why.");
     }
     if (!jdk) {
       remember(className);
@@ -108,6 +124,7 @@ public final class Transformer implements ClassFileTransformer {
     if (!countsInstances) {
       glanceAt(className, jdk, bytes);
     }
+    seen.add(className, loader);
     return rewritten;
   }
 
@@ -158,8 +175,8 @@ public final class Transformer implements ClassFileTransformer {
     if (outcome.id < 0) {
       notes.warn(
           "memory",
-          "The agent's memory ran out, so some matching methods are neither counted nor listed."
-              + " Raise `memory` or narrow `include`.");
+          "The agent has no room for more methods, so some that match are neither counted nor"
+              + " listed. Narrow `include`, or raise `memory` if fewer than 131,072 are listed.");
       return;
     }
     MethodInfo method = methods.get(outcome.id);
@@ -196,11 +213,14 @@ public final class Transformer implements ClassFileTransformer {
 
   /** Asks the loader now what the JVM would ask it at the first probe, when no would be fatal. */
   private boolean seesProbes(ClassLoader loader, String label) {
+    if (loader == null) {
+      return true;
+    }
     Boolean sees = label.endsWith("#many") ? null : seesProbes.get(label);
     if (sees == null) {
       try {
         Class<?> found = Class.forName(ProbeInserter.PROBE.replace('/', '.'), false, loader);
-        sees = found.getClassLoader() == null;
+        sees = Loaders.of(found) == null;
       } catch (ClassNotFoundException | LinkageError | RuntimeException hidden) {
         sees = false;
       }
