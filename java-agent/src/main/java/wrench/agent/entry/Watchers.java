@@ -1,5 +1,6 @@
 package wrench.agent.entry;
 
+import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
 import java.util.List;
 import wrench.agent.monitors.AllocatedBytes;
@@ -20,6 +21,9 @@ final class Watchers {
   static ExtraRewrite extraRewrite(Options options) {
     return null;
   }
+
+  /** Called for every window, kept or not, just before its poller and its recording start. */
+  static void start(Options options, Instrumentation instrumentation, List<Monitor> monitors) {}
 
   /** Takes out what outlives a window. Called when a session stops for good. */
   static void release() {}
