@@ -1,6 +1,7 @@
 """Turns a profile's raw tables into the figures that views add up, one thread at a time."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from instrumenter.analysis.attribution_evidence import Evidence, ThreadEvidence
 from instrumenter.analysis.attribution_pools import PoolDivider
@@ -61,10 +62,10 @@ def _attribute_thread(evidence: Evidence, own: ThreadEvidence, result: Attributi
         if site.own_wall_ns or not site.shared_wall_ns
     ]
     shared = {site.method for site in own.sites if site.shared_wall_ns}
+    divider = PoolDivider(evidence, own, has_cpu)
     if shared or own.samples or len(exact) < len(own.tallies):
-        times += PoolDivider(evidence, own, has_cpu).self_times()
-    counted = _mode(evidence, own) != "sample"
-    if not counted and times:
+        times += divider.self_times()
+    if _mode(evidence, own) == "sample" and times:
         times += _missed_by_samples(evidence, own)
     result.self_times += times
 
@@ -102,18 +103,20 @@ def _attribute_thread(evidence: Evidence, own: ThreadEvidence, result: Attributi
         )
     if len(exact) < len(own.tallies) or own.samples:
         below = TimeBelow(evidence, own, times)
-        _add_estimates(evidence, own, below, self_times, has_cpu, counted, result)
+        for figures, sites in _estimates(evidence, own, below, self_times, has_cpu):
+            figures.unbounded_ns = divider.unbounded[figures.method]
+            result.methods.append(figures)
+            result.sites += sites
 
 
-def _add_estimates(
+def _estimates(
     evidence: Evidence,
     own: ThreadEvidence,
     below: TimeBelow,
     self_times: dict[int | None, list[int]],
     has_cpu: bool,
-    counted: bool,
-    result: Attribution,
-) -> None:
+) -> Iterator[tuple[MethodFigures, list[SiteFigures]]]:
+    counted = _mode(evidence, own) != "sample"
     walked: defaultdict[int, list[Site]] = defaultdict(list)
     for site in own.sites:
         walked[site.method].append(site)
@@ -143,8 +146,7 @@ def _add_estimates(
             samples=own.sample_counts[method],
             probe_ns=probe_ns,
         )
-        result.methods.append(figures)
-        result.sites += below.sites(method, figures, walked[method])
+        yield figures, below.sites(method, figures, walked[method])
 
 
 def _missed_by_samples(evidence: Evidence, own: ThreadEvidence) -> list[StackTime]:

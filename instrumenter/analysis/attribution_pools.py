@@ -42,6 +42,7 @@ class PoolDivider:
         self._evidence = evidence
         self._own = own
         self._has_cpu = has_cpu
+        self.unbounded: Counter[int | None] = Counter()
         self._owners: dict[int, int | None] = {}
         self._weights: Counter[int] = Counter()
         for site in own.sites:
@@ -54,7 +55,10 @@ class PoolDivider:
         times = []
         for owner, pool in pools.items():
             times += self._divide(owner, pool, pool.wall, pool.cpu)
-        return times + self._divide_free(free, times)
+        free_times = self._divide_free(free, times)
+        for time in free_times:
+            self.unbounded[time.method] += time.wall_ns
+        return times + free_times
 
     def _pools(self) -> dict[int | None, _Pool]:
         pools: defaultdict[int | None, _Pool] = defaultdict(_Pool)

@@ -8,6 +8,7 @@ from instrumenter.analysis.shares import share_out
 from instrumenter.model import Site
 
 _ESTIMATED = frozenset({"calls", "wall_ns", "cpu_ns"})
+_LEAST_WALKED_PART = 5
 
 
 class TimeBelow:
@@ -67,9 +68,17 @@ class TimeBelow:
         if rest > 0:
             key = self._evidence.recording_of(self._own.thread), method
             weights = {site.stack: site.weight for site in walked if site.weight}
-            weights = weights or self._evidence.walk_weights.get(key, {})
-            shares = zip(weights, share_out(rest, list(weights.values())), strict=True)
-            calls.update(dict(shares) if weights else {None: rest})
+            everywhere = self._evidence.walk_weights.get(key, Counter[int]())
+            weights = weights or everywhere
+            # The hottest methods of a wide filter stop walking, and early walks say little of
+            # the calls that came long after.
+            covered = sum(everywhere.values())
+            known = (
+                rest if covered * _LEAST_WALKED_PART >= rest else min(sum(weights.values()), rest)
+            )
+            shares = share_out(known, list(weights.values()))
+            calls.update(dict(zip(weights, shares, strict=True)))
+            calls[None] = rest - known
         return {stack: count for stack, count in calls.items() if count}
 
     def _site(

@@ -22,6 +22,7 @@ class MethodFigures:
     estimated: frozenset[str]
     samples: int = 0
     probe_ns: int = 0
+    unbounded_ns: int = 0  # self time under no measured call, which moves the sum of all
 
 
 @dataclass(slots=True)

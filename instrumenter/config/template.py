@@ -34,15 +34,15 @@ def starting_config(run_command: str, include: Sequence[str], others: dict[str, 
         "match: class            # class: patterns name classes. method: they name Class.method",
         "",
         "include:                # Java regexes for whole dotted names; keep the single quotes",
-        *(f"  - {_quoted(pattern)}" for pattern in include),
+        *(f"  - {quoted(pattern)}" for pattern in include),
         *(
-            f"  # - {_quoted(pattern)}  # {count:,} {'class' if count == 1 else 'classes'}"
+            f"  # - {quoted(pattern)}  # {count:,} {'class' if count == 1 else 'classes'}"
             for pattern, count in others.items()
         ),
     ]
     return "\n".join(lines) + "\n" + _SETTINGS
 
 
-def _quoted(pattern: str) -> str:
+def quoted(pattern: str) -> str:
     visible = "".join(c if c.isprintable() else f"\\x{{{ord(c):x}}}" for c in pattern)
     return "'" + visible.replace("'", "''") + "'"

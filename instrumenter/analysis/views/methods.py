@@ -59,11 +59,11 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
 
 
 def _add_shares(rows: list[Row]) -> None:
+    # Samples that only divide a measured time leave the whole, and so an exact row's share, exact.
+    unbounded = sum(part.unbounded_ns for row in rows for part in row["parts"])
+    whole_is_sampled = unbounded * 20 > sum(row["self_wall_ns"] or 0 for row in rows)
     for share, figure in _SHARES.items():
         whole = known_sum(row[figure] for row in rows)
-        # A share rests on samples if its row does, or if enough of the whole does to move it.
-        sampled = sum(row[figure] or 0 for row in rows if figure in row["estimated_fields"])
-        whole_is_sampled = sampled * 100 > (whole or 0)
         for row in rows:
             row[share] = percent(row[figure], whole)
             if whole_is_sampled or figure in row["estimated_fields"]:

@@ -15,6 +15,7 @@ import jdk.jfr.RecordingState;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import wrench.agent.runtime.AgentThread;
+import wrench.agent.runtime.Counter;
 import wrench.agent.runtime.Recording;
 
 /**
@@ -40,6 +41,9 @@ public final class FlightFeed {
   /** The recorder aborts the JVM if it cannot write, so it never gets near a full disk. */
   private static final long LEAST_FREE_BYTES = 100L << 20;
 
+  /** A longer delay is a pause of the whole JVM. */
+  private static final long MOST_LATENESS_NANOS = 12_000_000;
+
   private final Recording recording;
   private final Object shutdownLock;
   private final Instant origin = Instant.now();
@@ -48,6 +52,8 @@ public final class FlightFeed {
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final Queue<Batch> unread = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean asked = new AtomicBoolean();
+  private final Counter lateNanos = new Counter();
+  private final Counter wakings = new Counter();
   private volatile Batch open;
   private volatile boolean ended;
   private volatile int batches;
@@ -104,6 +110,23 @@ public final class FlightFeed {
   /** The nanoseconds from the start of the recording to the instant. */
   public long sinceStart(Instant instant) {
     return Duration.between(origin, instant).toNanos() + originNanos - recording.startedAt;
+  }
+
+  /** How late a thread of the agent woke. On a busy machine the recorder's own is as late. */
+  void noteLateness(long nanos) {
+    if (open != null) {
+      lateNanos.add(Math.min(Math.max(nanos, 0), MOST_LATENESS_NANOS));
+      wakings.add(1);
+    }
+  }
+
+  /** The mean since it was last taken. */
+  long takeLateness() {
+    long nanos = lateNanos.get();
+    long count = wakings.get();
+    lateNanos.add(-nanos);
+    wakings.add(-count);
+    return count == 0 ? 0 : nanos / count;
   }
 
   /** Hands the listeners what has happened so far. */

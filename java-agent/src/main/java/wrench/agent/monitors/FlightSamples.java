@@ -96,7 +96,7 @@ public final class FlightSamples implements FlightFeed.Listener {
 
   @Override
   public void endOfBatch() {
-    weigh(periodNanos(delivered++));
+    weigh(periodNanos(delivered++), flight.takeLateness());
     recording.lock.lock();
     try {
       for (Sample sample : batch) {
@@ -155,7 +155,7 @@ public final class FlightSamples implements FlightFeed.Listener {
    * A sample stands for the time since its thread's last one, unless the recorder plainly missed
    * some between them. What it missed is left unexplained rather than blamed on a bystander.
    */
-  private void weigh(long period) {
+  private void weigh(long period, long lateness) {
     batch.sort(null);
     int cpus = Runtime.getRuntime().availableProcessors();
     Map<Long, Long> lastAt = new HashMap<>();
@@ -174,8 +174,8 @@ public final class FlightSamples implements FlightFeed.Listener {
       // Threads take turns with the sampler, and with each other for the processors.
       double turn = Math.max(1.0, (double) busyThreads / THREADS_A_PERIOD);
       double plausible = 1.8 * period * (busyThreads > cpus ? 4.0 * busyThreads / cpus : turn);
-      boolean continuous = before != null && sample.at - before <= plausible;
-      sample.weight = continuous ? sample.at - before : (long) (period * turn);
+      boolean continuous = before != null && sample.at - before <= plausible + 8 * lateness;
+      sample.weight = continuous ? sample.at - before : (long) (period * turn) + lateness;
     }
   }
 }

@@ -32,6 +32,7 @@ public final class WallSampler implements Monitor {
   private final List<Look> unsaved = new ArrayList<>();
   private Map<Long, Look> previous = new HashMap<>();
   private long previousAt = System.nanoTime();
+  private long dueAt;
   private long round;
   private double usualCost;
 
@@ -73,6 +74,9 @@ public final class WallSampler implements Monitor {
         && recording.elapsedNanos() > START_FLIGHT_AFTER_NANOS) {
       flight.startSoon();
     }
+    if (flight != null && dueAt != 0) {
+      flight.noteLateness(now - dueAt);
+    }
     List<Look> looks = look(now - previousAt, flight == null || !flight.isRunning());
     previousAt = now;
     unsaved.addAll(looks);
@@ -86,7 +90,9 @@ public final class WallSampler implements Monitor {
     long cost = cpuBefore < 0 ? System.nanoTime() - now : ThreadMeters.ownCpuNanos() - cpuBefore;
     // The first rounds load classes; one dear round must not leave a hole in the samples.
     usualCost += (Math.min(cost, 2 * usualCost + 100_000) - usualCost) / 8;
-    return Math.max(PERIOD_NANOS, (long) (50 * usualCost));
+    long wait = Math.max(PERIOD_NANOS, (long) (50 * usualCost));
+    dueAt = System.nanoTime() + wait;
+    return wait;
   }
 
   @Override

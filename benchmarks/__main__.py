@@ -1,0 +1,8 @@
+"""Runs the benchmarks of docs/overhead.md in turn. It takes about an hour, on an idle machine."""
+
+from benchmarks import accuracy, call_cost, overhead, startup
+
+overhead.main([])
+call_cost.main()
+accuracy.main([])
+startup.main()

@@ -1,0 +1,111 @@
+"""How well self CPU times agree with async-profiler's samples of the untouched program.
+
+python -m benchmarks.accuracy [--programs ...]
+
+A sample belongs to its innermost included frame. Overlap is the sum, over methods, of the smaller
+of two shares. Overloads count as one method, since collapsed stacks do not tell them apart.
+"""
+
+import argparse
+import re
+from collections import Counter
+
+from tabulate import tabulate
+
+import instrumenter
+from benchmarks import profilers
+from benchmarks.programs import NAMES, workload
+from tests.support import ROOT, compile_program
+from tests.support.cache import scratch_folder
+
+
+def _innermost(frames, load):
+    """`frames` are Class.method, innermost first."""
+    included = re.compile("|".join(load.include))
+    for frame in frames:
+        owner = frame.rpartition(".")[0]
+        if included.fullmatch(owner) and "$$Lambda" not in owner:
+            return frame
+    return None
+
+
+def async_profiler_times(load):
+    path = scratch_folder() / "stacks"
+    options = f"event=itimer,interval=4ms,collapsed,dot,file={path}"
+    profilers.measure(profilers.async_profiler(load.java_arguments, options))
+    times = Counter()
+    for line in path.read_text().splitlines():
+        stack, _, count = line.rpartition(" ")
+        times[_innermost(reversed(stack.replace("/", ".").split(";")), load)] += int(count)
+    return times
+
+
+def flight_recorder_times(load):
+    path = scratch_folder() / "samples.jfr"
+    event = "jdk.ExecutionSample"
+    profilers.measure(
+        profilers.flight_recorder(load.java_arguments, event, {"period": "4 ms"}, path)
+    )
+    command = [profilers.JDK.tool("jfr"), "print", "--stack-depth", 64, "--events", event, path]
+    samples = profilers.measure(command).stdout.split(event)[1:]
+    return Counter(_innermost(re.findall(r"^    (\S+)\(", each, re.M), load) for each in samples)
+
+
+def wrench_times(load, mode):
+    path = scratch_folder() / "run.wrench"
+    profilers.measure(
+        profilers.wrench(load.program, load.args, load.include, "--mode", mode, "-o", path)
+    )
+    times = Counter()
+    for row in instrumenter.load(path).rows():
+        times[row["method"].partition("(")[0]] += row["self_cpu_ns"] or 0
+    return times
+
+
+def agreement(truth, times):
+    """The overlap, and how many of the true ten hottest are among the other's ten."""
+    shares = []
+    for counts in (truth, times):
+        known = {
+            name: count for name, count in counts.items() if name not in (None, "[unattributed]")
+        }
+        shares.append(Counter({name: count / sum(known.values()) for name, count in known.items()}))
+    true_ten, other_ten = ({name for name, _ in each.most_common(10)} for each in shares)
+    text = f"{(shares[0] & shares[1]).total():.0%}, {len(true_ten & other_ten)} of {len(true_ten)}"
+    unexplained = times["[unattributed]"] / times.total()
+    return f"{text} ({unexplained:.0%} unattributed)" if unexplained else text
+
+
+def strings_against_integers(thread):
+    """The ratio that the plain program measures of itself, and those that wrench reports."""
+    program = compile_program(ROOT / "examples" / "strings-vs-integers", "Compare")
+    printed = profilers.measure(profilers.java([*program.java_arguments, thread])).stdout
+    strings, integers = map(int, re.findall(r"(\d+) ms", printed))
+    ratios = [strings / integers]
+    for mode in ("adaptive", "sample"):
+        path = scratch_folder() / "run.wrench"
+        profilers.measure(profilers.wrench(program, [thread], (), "--mode", mode, "-o", path))
+        profile = instrumenter.load(path)
+        strings, integers = (
+            profile.rows(match=f"compare{kind}")[0]["wall_ns"] for kind in ("Strings", "Integers")
+        )
+        ratios.append(strings / integers)
+    return ratios
+
+
+def main(arguments=None):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--programs", nargs="*", choices=NAMES, default=NAMES)
+    rows = []
+    for name in parser.parse_args(arguments).programs:
+        load = workload(name, long=True)
+        truth = async_profiler_times(load)
+        others = flight_recorder_times(load), wrench_times(load, "adaptive")
+        rows.append([name, *(agreement(truth, times) for times in others)])
+    print(tabulate(rows, ["overlap, hottest ten", "plain JFR", "adaptive"]), end="\n\n", flush=True)
+    rows = [[thread, *strings_against_integers(thread)] for thread in ("main", "worker")]
+    print(tabulate(rows, ["strings / integers", "true", "adaptive", "sample"], floatfmt=".1f"))
+
+
+if __name__ == "__main__":
+    main()

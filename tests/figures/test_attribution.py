@@ -1,0 +1,60 @@
+"""Whatever the samples say, self times add up to what was measured."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from instrumenter import model
+from instrumenter.profile import Profile
+from tests.figures.conftest import MS, self_total
+from tests.views.builder import Builder, named
+
+MAIN = "a.Main.main"
+HOT = ["a.Hot.f", "a.Hot.g", "a.Hot.h"]
+
+
+def hot_profile(wall, cpu, samples):
+    """`main` took `wall` and `cpu`, hot calls included; samples are (path, wall, cpu)."""
+    builder = Builder("adaptive", duration_ns=10**13)
+    data, thread = builder.data, builder.thread("main")
+    main = thread, builder.method(MAIN)
+    data.tallies.append(model.Tally(*main, 1, 0, 1, wall, cpu))
+    data.sites.append(model.Site(*main, builder.stack(MAIN), 1, wall, cpu, 0, 0, wall, cpu))
+    data.tallies += [model.Tally(thread, builder.method(name), 10**6, 0) for name in HOT]
+    by_stack = {builder.stack(path): times for path, *times in samples}
+    data.samples += [model.Sample(thread, stack, 1, *times) for stack, times in by_stack.items()]
+    return Profile(data, "hot.wrench")
+
+
+_TIMES = st.tuples(st.integers(1, 10**10), st.integers(0, 100)).map(
+    lambda pair: (pair[0], pair[0] * pair[1] // 100)
+)
+_PATHS = st.tuples(
+    st.sampled_from([MAIN, "[truncated] a.Hot.f"]),
+    st.lists(st.sampled_from([*HOT, "-x.Lib.run"]), max_size=4),
+).map(lambda parts: " ".join([parts[0], *parts[1]]))
+
+
+@given(_TIMES, st.lists(st.tuples(_PATHS, _TIMES), max_size=8))
+def test_self_times_add_up(measured, samples):
+    profile = hot_profile(*measured, [(path, *times) for path, times in samples])
+    for view in ("methods", "tree"):
+        rows = profile.rows(view)
+        assert (self_total(rows), self_total(rows, "self_cpu_ns")) == measured
+        for row in rows:
+            assert 0 <= (row["self_cpu_ns"] or 0) <= (row["self_wall_ns"] or 0)
+            assert (row["self_wall_ns"] or 0) <= (row["wall_ns"] or 0) <= measured[0]
+
+
+def test_what_samples_miss_is_unattributed_and_not_scaled_up():
+    rows = named(
+        hot_profile(1000 * MS, 1000 * MS, [(f"{MAIN} a.Hot.f", 300 * MS, 300 * MS)]).rows()
+    )
+    assert rows["a.Hot.f()"]["self_cpu_ns"] == 300 * MS
+    assert rows["[unattributed]"]["self_cpu_ns"] == 700 * MS
+    assert rows["a.Hot.g()"]["self_cpu_ns"] is None
+
+
+def test_samples_of_a_thread_that_waited_for_a_processor_are_scaled_down():
+    samples = [(f"{MAIN} a.Hot.f", 750 * MS, 750 * MS), (f"{MAIN} a.Hot.g", 250 * MS, 250 * MS)]
+    row = named(hot_profile(1000 * MS, 400 * MS, samples).rows())["a.Hot.f()"]
+    assert (row["self_wall_ns"], row["self_cpu_ns"]) == (750 * MS, 300 * MS)

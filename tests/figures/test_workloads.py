@@ -1,0 +1,27 @@
+"""Real programs, with every class included."""
+
+import pytest
+
+from benchmarks.programs import workload
+from tests.figures.conftest import self_total
+from tests.support import ROOT, compile_program, profile
+
+
+@pytest.mark.parametrize("name", ["rhino", "h2", "clojure"])
+def test_a_real_program_prints_what_it_prints_without_wrench(name):
+    load = workload(name)
+    run = profile(load.program, config={"include": list(load.include)}, args=load.args)
+    run.assert_same_as_java()
+    methods = run.rows()
+    calls = sum(row["calls"] or 0 for row in methods)
+    assert calls > 500_000_000
+    assert sum(site.calls or 0 for site in run.profile.attribution.sites) == calls
+    assert self_total(run.rows(thread="^main$")) <= run.recording["duration_ns"]
+
+
+def test_the_lesson_finds_strings_dearer_than_integers():
+    run = profile(compile_program(ROOT / "examples" / "strings-vs-integers", "Compare"))
+    for method in ("sameString", "sameInteger"):
+        assert run.row("methods", method)["calls"] == 409_600_000
+    strings, integers = (run.row("methods", f"compare{kind}") for kind in ("Strings", "Integers"))
+    assert strings["cpu_ns"] > 2 * integers["cpu_ns"]

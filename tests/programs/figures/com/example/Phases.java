@@ -1,0 +1,28 @@
+package com.example;
+
+import java.io.IOException;
+
+/** Calls one method for each line of its input, and answers the line. */
+public class Phases {
+  static void before() {}
+
+  static void during() {}
+
+  static void after() {}
+
+  public static void main(String[] arguments) throws IOException {
+    for (int next = 0; next >= 0; next = System.in.read()) {
+      for (int i = 0; i < (next == 'd' ? 1000 : 1_000_000); i++) {
+        if (next == 0) {
+          before();
+          during();
+        } else if (next == 'd') {
+          during();
+        } else {
+          after();
+        }
+      }
+      System.out.println("done");
+    }
+  }
+}
