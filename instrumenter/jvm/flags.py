@@ -19,7 +19,10 @@ def profiling_flags(
     if mode not in ("adaptive", "sample"):
         return flags
     flags += ["-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"]
-    user_configures_jfr = any("FlightRecorderOptions" in option for option in user_options)
+    # The flag would also bring the recorder's module into a JVM that was told to leave it out.
+    user_configures_jfr = any(
+        "FlightRecorderOptions" in option or "--limit-modules" in option for option in user_options
+    )
     if "jdk.jfr" in modules and not user_configures_jfr:
         flags.append("-XX:FlightRecorderOptions=stackdepth=256")
     return flags

@@ -169,7 +169,9 @@ def test_estimates_unknowns_and_doubts_reach_every_row():
     profile = builder.profile()
     profile.attribution = Attribution(
         [
-            MethodFigures(main, hot, 900, 0, 70, 70, 70, 70, TIMES, samples=3, probe_ns=90),
+            MethodFigures(
+                main, hot, 900, 0, 70, 70, 70, 70, TIMES, samples=3, probe_ns=90, unbounded_ns=70
+            ),
             MethodFigures(main, tiny, 1, 0, 4, 4, 4, 4, frozenset(), probe_ns=50),
             MethodFigures(virtual, tiny, 1, 0, 6, 6, None, None, frozenset()),
             MethodFigures(main, None, None, None, 20, 20, 20, 20, TIMES),

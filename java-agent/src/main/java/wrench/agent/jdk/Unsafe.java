@@ -10,6 +10,8 @@ public final class Unsafe {
 
   public native Object allocateInstance(Class<?> type) throws InstantiationException;
 
+  public native boolean shouldBeInitialized(Class<?> type);
+
   public native void storeFence();
 
   public native void fullFence();

@@ -5,9 +5,6 @@ import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import wrench.agent.runtime.ThreadMeters;
 
 /**
@@ -15,7 +12,7 @@ import wrench.agent.runtime.ThreadMeters;
  * seconds on it while the application's methods wait their turn. The quick compiler still takes it.
  */
 final class CompilerHints {
-  private static final String COMMANDS = "com.sun.management.internal";
+  private static final String COMMANDS = "com.sun.management.internal.DiagnosticCommandImpl";
 
   private static final String SLOW_PATH =
       "['wrench/agent/runtime/*.*', 'java/lang/WrenchProbe0.*Slowly', 'java/lang/WrenchProbe0.thrown']";
@@ -62,15 +59,9 @@ final class CompilerHints {
   /** The public way goes through the platform MBean server, which is the application's to start. */
   private static void execute(Instrumentation instrumentation, String command)
       throws ReflectiveOperationException {
-    Optional<Module> module = ModuleLayer.boot().findModule("jdk.management");
-    if (module.isEmpty()) {
-      return;
-    }
     // This loads the module's native library.
     ThreadMeters.ownCpuNanos();
-    Map<String, Set<Module>> opened = Map.of(COMMANDS, Set.of(CompilerHints.class.getModule()));
-    instrumentation.redefineModule(module.get(), Set.of(), Map.of(), opened, Set.of(), Map.of());
-    Class<?> type = Class.forName(COMMANDS + ".DiagnosticCommandImpl");
+    Class<?> type = JdkInternals.open(instrumentation, "jdk.management", COMMANDS);
     Method instance = type.getDeclaredMethod("getDiagnosticCommandMBean");
     Method execute = type.getDeclaredMethod("executeDiagnosticCommand", String.class);
     instance.setAccessible(true);

@@ -11,11 +11,16 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import jdk.jfr.FlightRecorder;
 import jdk.jfr.RecordingState;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import wrench.agent.runtime.AgentThread;
+<<<<<<< ours
 import wrench.agent.runtime.Counter;
+=======
+import wrench.agent.runtime.DefaultZone;
+>>>>>>> theirs
 import wrench.agent.runtime.Recording;
 
 /**
@@ -43,6 +48,8 @@ public final class FlightFeed {
 
   /** A longer delay is a pause of the whole JVM. */
   private static final long MOST_LATENESS_NANOS = 12_000_000;
+
+  private static final int STACK_DEPTH = 256;
 
   private final Recording recording;
   private final Object shutdownLock;
@@ -177,6 +184,7 @@ public final class FlightFeed {
   private void nextBatch(boolean first) {
     synchronized (shutdownLock) {
       Batch last = open;
+      DefaultZone zone = new DefaultZone();
       Batch next = ended || (last == null && !first) ? null : startBatch();
       open = next;
       if (last != null) {
@@ -187,6 +195,7 @@ public final class FlightFeed {
         last.recorder.close();
         unread.add(last);
       }
+      zone.restore();
     }
   }
 
@@ -196,6 +205,7 @@ public final class FlightFeed {
       if (!hasRoom()) {
         throw new IOException("less than 100 MB are free in " + temporary);
       }
+      deepenStacks();
       batch.recorder = new jdk.jfr.Recording();
       batch.file = PrivateFiles.create(temporary.toPath(), ".jfr");
       batch.recorder.setName("wrench");
@@ -219,6 +229,20 @@ public final class FlightFeed {
               + "), so estimated times come from samples at safepoints, which can blame a"
               + " neighbour of the true method.");
       return null;
+    }
+  }
+
+  /** Without a flag the recorder cuts stacks at 64 frames, and only before it starts can that change. */
+  private void deepenStacks() {
+    if (FlightRecorder.isInitialized() || String.valueOf(JvmFlags.all()).contains("stackdepth")) {
+      return;
+    }
+    try {
+      JdkInternals.open(recording.classes.instrumentation, "jdk.jfr", "jdk.jfr.internal.Options")
+          .getMethod("setStackDepth", Integer.class)
+          .invoke(null, STACK_DEPTH);
+    } catch (ReflectiveOperationException | RuntimeException otherJdk) {
+      // Stacks are then cut sooner, and say so.
     }
   }
 

@@ -94,7 +94,12 @@ public final class ThreadState {
   void made(MethodInfo constructor, Class<?> actual, Class<?> declaring, Call call) {
     Tally tally = admitted ? log.tallies.get(constructor.id) : null;
     ClassInfo type = constructor.delegates ? null : recording.classes.of(actual);
-    if (type != null && constructor.ownClass == null) {
+    // Measuring a superclass would wait for another thread that is still initialising it.
+    if (type != null
+        && constructor.ownClass == null
+        && (declaring == null
+            || declaring == actual
+            || !Fields.UNSAFE.shouldBeInitialized(declaring))) {
       constructor.ownClass = declaring == null ? type : recording.classes.of(declaring);
     }
     if (type != null && constructor.className.equals(type.countedBy)) {
