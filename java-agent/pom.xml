@@ -47,6 +47,25 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <!-- What a JVM too old for the agent must be able to load, in order to say so. -->
+          <execution>
+            <id>java8</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <compileSourceRoots>
+                <compileSourceRoot>${project.basedir}/src/main/java8</compileSourceRoot>
+              </compileSourceRoots>
+              <compilerArgs>
+                <arg>-Xlint:all,-options</arg>
+                <arg>-Werror</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -61,7 +80,7 @@
           <archive>
             <addMavenDescriptor>false</addMavenDescriptor>
             <manifestEntries>
-              <Premain-Class>wrench.agent.Agent</Premain-Class>
+              <Premain-Class>wrench.agent.Premain</Premain-Class>
               <Agent-Class>wrench.agent.Agent</Agent-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>
@@ -83,6 +102,7 @@
                   <artifact>wrench:*</artifact>
                   <excludes>
                     <exclude>wrench/agent/jdk/**</exclude>
+                    <exclude>org/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

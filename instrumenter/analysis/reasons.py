@@ -1,6 +1,7 @@
 """Why a view of calls or allocations has no rows."""
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.model import Recording
 
 
 def why_no_calls(profile: Analysis) -> str:
@@ -44,12 +45,22 @@ def why_no_methods(profile: Analysis) -> str:
     return _nothing_watched(profile) or "`mode: sample` rewrites no class, so none is instrumented."
 
 
+def chose_nothing(recording: Recording) -> bool:
+    config = recording["config"]
+    return bool(config.get("include_chosen")) and not config.get("include")
+
+
 def _nothing_watched(profile: Analysis) -> str | None:
     methods = profile.data.methods
     if all(recording["state"] == "waiting" for recording in profile.recordings):
         return "Recording had not begun: --delay had not yet passed. Use a shorter one."
     if profile.modes == {"off"}:
         return "`mode: off` records no calls and no allocations. Record with --mode adaptive."
+    if all(chose_nothing(recording) for recording in profile.recordings):
+        return (
+            "wrench found no code of yours to profile: the main class is a tool's or a server's, "
+            "or there is none. Name your classes, as in --include 'com\\.example\\..*'."
+        )
     if not methods and profile.modes != {"sample"}:
         return (
             "The include patterns matched no loaded method. `wrench check` shows what they match."

@@ -71,6 +71,14 @@ def _unmatched_patterns(recordings: list[Recording]) -> Iterator[str]:
     watching = [each for each in recordings if each["config"].get("mode") != "off"]
     entries = [entry for recording in watching for entry in recording["patterns"]]
     matched = {entry.get("pattern") for entry in entries if entry.get("matches") != 0}
+    chosen = {
+        pattern
+        for each in watching
+        if each["config"].get("include_chosen")
+        for pattern in each["config"].get("include") or ()
+    }
+    if chosen & matched:
+        matched |= chosen  # a run need not touch every package that wrench chose
     for pattern in dict.fromkeys(entry.get("pattern") for entry in entries):
         if pattern is None or pattern in matched:
             continue

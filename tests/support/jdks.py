@@ -45,8 +45,17 @@ def all_jdks():
     return [first_of_each[major] for major in sorted(first_of_each)]
 
 
-@functools.cache
+def too_old_jdk():
+    """A JDK 8, on which the agent must step aside, or None."""
+    return next((jdk for jdk in _installed() if jdk.major == 8), None)
+
+
 def _found():
+    return [jdk for jdk in _installed() if jdk.major >= 11]
+
+
+@functools.cache
+def _installed():
     javac = shutil.which("javac")
     candidates = [
         os.environ.get("JAVA_HOME"),
@@ -56,18 +65,17 @@ def _found():
     ]
     compilers = [shutil.which("javac", path=Path(each, "bin")) for each in candidates if each]
     homes = dict.fromkeys(Path(each).resolve().parent.parent for each in compilers if each)
-    jdks = [Jdk(home, _major(home)) for home in homes]
-    return [jdk for jdk in jdks if jdk.major >= 11]
+    return [Jdk(home, _major(home)) for home in homes]
 
 
 def _major(home):
     if (home / "release").exists():
-        version = re.search(r'JAVA_VERSION="(\d+)', (home / "release").read_text())
+        version = re.search(r'JAVA_VERSION="(?:1\.)?(\d+)', (home / "release").read_text())
     else:
         banner = subprocess.run([home / "bin/java", "-fullversion"], capture_output=True, text=True)
-        version = re.search(r'version "(\d+)', banner.stderr)
+        version = re.search(r'version "(?:1\.)?(\d+)', banner.stderr)
     return int(version[1]) if version else 0
 
 
 if __name__ == "__main__":
-    print(*(jdk.major for jdk in all_jdks()))
+    print(*sorted({jdk.major for jdk in _installed()}))

@@ -45,13 +45,21 @@ public final class OwnPackages {
     if (mainClass.isEmpty()) {
       return List.of();
     }
-    Set<String> folders = foldersBeside(mainClass, path);
-    List<String> patterns = new ArrayList<>();
-    for (String name : outermost(nestedPackages(folders, mainClass))) {
-      patterns.add(pattern(name, folders));
+    if (Launchers.isLauncher(mainClass)) {
+      return Launchers.patterns(mainClass, path, command);
     }
-    if (patterns.isEmpty()) {
-      patterns.add(pattern(root(mainClass), folders));
+    Set<String> folders = foldersBeside(mainClass, path);
+    Set<String> nested = nestedPackages(folders, mainClass);
+    return patternsOf(nested.isEmpty() ? Set.of(root(mainClass)) : nested, folders);
+  }
+
+  /**
+   * For sorted packages with closing dots, less the libraries that {@code folders} show in them.
+   */
+  static List<String> patternsOf(Set<String> packages, Set<String> folders) {
+    List<String> patterns = new ArrayList<>();
+    for (String name : outermost(packages)) {
+      patterns.add(pattern(name, folders));
     }
     return patterns;
   }

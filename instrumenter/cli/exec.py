@@ -1,0 +1,136 @@
+"""`wrench exec`."""
+
+import os
+import signal
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from instrumenter.cli import options
+from instrumenter.cli.running import _say
+from instrumenter.config import load_config
+from instrumenter.errors import WrenchError
+from instrumenter.jvm import any_command
+from instrumenter.jvm.any_launcher import check_patterns_if_possible
+from instrumenter.jvm.profile_folder import ProfileFolder
+
+if TYPE_CHECKING:
+    from instrumenter.profile import Profile
+
+# All that follows the command's name is the command's, even without `--`.
+CONTEXT_SETTINGS = {"allow_interspersed_args": False}
+_GRACE_SECONDS = 5
+
+
+def command(
+    words: Annotated[
+        list[str], typer.Argument(metavar="-- COMMAND...", help="Such as: -- mvn test")
+    ],
+    config: options.ConfigFile = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FOLDER",
+            help="Gets a profile for each JVM. Default: a new, dated folder here.",
+        ),
+    ] = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+    mode: options.Mode = None,
+    delay: options.Delay = None,
+    duration: options.Duration = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Profile every JVM that a command starts.
+
+    Standard input, standard output and the exit code are the command's. Each JVM prints a line
+    "Picked up JAVA_TOOL_OPTIONS" to standard error, where the summary of them all follows.
+    """
+    settings = load_config(
+        config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
+    )
+    check_patterns_if_possible(settings)
+    if any_command.refuses_agents(words[0]):
+        _say(
+            f"wrench: warning: {words[0]} lacks the module java.instrument, so it runs unprofiled. "
+            "Add the module to jlink's --add-modules."
+        )
+        raise typer.Exit(_exit_code(any_command.run_command(words, None)))
+    folder = ProfileFolder(output, Path(words[0]).stem)
+    try:
+        tool_options = any_command.tool_options(settings, folder.path)
+        _warn_if_long(tool_options)
+        status = any_command.run_command(words, tool_options)
+    except WrenchError:
+        folder.abandon()
+        raise
+    try:
+        _report(folder, status, quiet)
+    except WrenchError as error:
+        _say(f"wrench: {error}")
+    raise typer.Exit(_exit_code(status))
+
+
+def _exit_code(status: int) -> int:
+    return 128 - status if status < 0 else status
+
+
+def _warn_if_long(tool_options: str) -> None:
+    too_long = len(os.fsencode(tool_options)) > any_command.LONGEST_FOR_JAVA_8
+    if too_long and os.environ.get(any_command.VARIABLE):
+        _say(
+            f"wrench: warning: {any_command.VARIABLE} is now so long that Java 8 would ignore it, "
+            "and your own options with it. If the command starts Java 8, use fewer patterns."
+        )
+
+
+def _report(folder: ProfileFolder, status: int, quiet: bool) -> None:
+    from instrumenter.analysis.units import counted
+    from instrumenter.reports.summary import render_summary, render_warnings
+
+    if status < 0:
+        _say(f"wrench: the command was ended by signal {-status} ({signal.strsignal(-status)}).")
+    if not folder.new_profiles():
+        _say(_why_no_profile(folder.path, status))
+        return
+    profile = _merged(folder)
+    if _await_exits(profile):
+        profile = _merged(folder)
+    _say(render_warnings(profile) if quiet else render_summary(profile, folder.path))
+    if folder.earlier:
+        _say(
+            f"wrench: warning: {folder.path} also holds {counted(len(folder.earlier), 'profile')} "
+            "from before, which a report on the folder adds in. Give each run a folder of its own."
+        )
+
+
+def _merged(folder: ProfileFolder) -> "Profile":
+    from instrumenter.profile import Profile
+    from instrumenter.profile_merge import merge_files
+
+    return Profile(merge_files(folder.new_profiles(), skip_damaged=True), str(folder.path))
+
+
+def _await_exits(profile: "Profile") -> bool:
+    """A JVM may outlast its script a moment, as after Ctrl-C. True if any was unfinished."""
+    pids = [each["pid"] for each in profile.recordings if each["state"] == "snapshot"]
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while time.monotonic() < deadline and any(os.path.exists(f"/proc/{pid}/exe") for pid in pids):
+        time.sleep(0.05)
+    return bool(pids)
+
+
+def _why_no_profile(folder: Path, status: int) -> str:
+    text = (
+        "wrench: warning: no profile was written. The command started no JVM of Java 11 or later, "
+        f"or did not pass {any_command.VARIABLE} on, as sudo, ssh and containers do not (use "
+        "`wrench agent` there), or gave the work to a daemon (`gradle --no-daemon` does not). "
+        f"A JVM that it left running will write to {folder}."
+    )
+    if status:
+        text += " If a JVM would not start, add java.instrument to its jlink --add-modules."
+    return text

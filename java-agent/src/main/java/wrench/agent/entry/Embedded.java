@@ -1,0 +1,32 @@
+package wrench.agent.entry;
+
+import java.lang.instrument.Instrumentation;
+import wrench.agent.options.Options;
+import wrench.agent.runtime.BootClasses;
+
+/** A recording that code in the JVM itself starts and ends. */
+public final class Embedded {
+  private Embedded() {}
+
+  public static Runnable start(String argument, Instrumentation instrumentation, boolean restore) {
+    Options options = new Options(argument);
+    BootClasses.define("WrenchProbe0");
+    Session session = new Session(options, instrumentation, "attach", null);
+    try {
+      session.start();
+    } catch (RuntimeException | Error fault) {
+      session.stop();
+      throw fault;
+    }
+    return new Runnable() {
+      @Override
+      public void run() {
+        if (restore) {
+          session.stop();
+        } else {
+          session.finish();
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,5 @@
+package org.apache.spark.scheduler;
+
+public abstract class SparkListenerExecutorRemoved {
+  public abstract String executorId();
+}

@@ -1,0 +1,9 @@
+package com.shop;
+
+public class Cart {
+  int total;
+
+  void add(int price) {
+    total += price;
+  }
+}
