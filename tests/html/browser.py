@@ -4,6 +4,35 @@ import re
 
 BROKEN_TEXT = re.compile(r"undefined|NaN|Infinity|\bnull\b|\[object")
 PATIENCE_MS = 60_000
+# Runs inside the page, which saves some hundred round trips.
+_TOUR = """async (patience) => {
+  const all = (selector) =>
+    [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+  const main = document.querySelector("main");
+  async function until(isDone) {
+    const start = performance.now();
+    do {
+      await new Promise((next) => setTimeout(next, 5));
+      if (performance.now() - start > patience) throw Error(`never: ${isDone}`);
+    } while (!isDone());
+  }
+  const texts = [];
+  for (const link of all("nav a")) {
+    link.click();
+    await until(() => link.hash === `#${main.dataset.tab}` && main.ariaBusy === "false");
+    for (const button of [null, ...all(".segmented button")]) {
+      button?.click();
+      await until(() => !button || button.ariaPressed === "true");
+      if (all(".body .row").length) {
+        const [old] = document.querySelectorAll(".details h2");
+        all(".body .row")[0].click();
+        await until(() => all(".details h2").some((heading) => heading !== old));
+      }
+      texts.push(main.innerText);
+    }
+  }
+  return texts.join("\\n");
+}"""
 
 
 def expect(locator):
@@ -41,13 +70,5 @@ class Report:
         return self.find(".details .part").filter(has=self.find("h3", has_text=title))
 
     def visit_everything(self):
-        """Opens every tab, every table and graph in it, and each table's first row."""
-        for title in self.find("nav a").all_inner_texts():
-            self.tab(title)
-            for label in self.find(".segmented button:visible").all_inner_texts() or [None]:
-                if label:
-                    self.press(label)
-                if self.find(".body .row:visible").count():
-                    self.find(".body .row").first.dispatch_event("click")
-                    expect(self.find(".details h2")).to_be_visible()
-                yield self.find("main").inner_text()
+        """The text of every tab, of every table and graph in it, and of each table's first row."""
+        return self.page.evaluate(_TOUR, PATIENCE_MS)

@@ -118,7 +118,7 @@ def test_names_stay_text(show):
     expect(report.find(".details h2")).to_contain_text(name)
     expect(report.part("Threads")).to_contain_text(rf"{name}\x1b\ud800")
     expect(report.find("h1")).to_have_text(name.replace("/", "|"))
-    assert all(report.find("img").count() == 0 for _ in report.visit_everything())
+    assert report.visit_everything().count(name) > 10  # and `show` fails if the handler logs
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(show, shop_page):
@@ -148,9 +148,9 @@ def test_a_long_table_makes_only_the_rows_in_view(show):
     ids=["count", "off"],
 )
 def test_an_empty_view_says_why(show, builder, reason):
-    texts = list(show(render(builder.profile())).visit_everything())
-    assert reason in texts[1] or reason in texts[3]
-    assert not BROKEN_TEXT.search("\n".join(texts))
+    text = show(render(builder.profile())).visit_everything()
+    assert reason in text
+    assert not BROKEN_TEXT.search(text)
 
 
 def test_a_merged_profile_is_divided_by_jvm(show, tmp_path):
@@ -166,7 +166,7 @@ def test_a_merged_profile_is_divided_by_jvm(show, tmp_path):
     expect(report.find(".cycle")).to_be_visible()
     report.press("host:1")
     expect(report.find(".timeline")).to_be_hidden()
-    assert not BROKEN_TEXT.search("\n".join(report.visit_everything()))
+    assert not BROKEN_TEXT.search(report.visit_everything())
 
 
 def test_a_comparison_shows_its_gate_and_what_grew(show):
@@ -182,4 +182,4 @@ def test_a_comparison_shows_its_gate_and_what_grew(show):
     report.search("check")
     report.keys("Enter")
     expect(report.find(".chosen")).to_contain_text("before100 msafter150 mschange+50.0 ms")
-    assert not BROKEN_TEXT.search("\n".join(report.visit_everything()))
+    assert not BROKEN_TEXT.search(report.visit_everything())

@@ -41,6 +41,15 @@ def test_the_overview_totals_the_tables(sections):
     assert (measured["key"], measured["value"]) == ("measured", 1000 * MS)
 
 
+def test_a_total_that_lacks_a_threads_cpu_time_is_marked():
+    profile = Builder().call(MAIN, wall=9, cpu=5).call("a.B.c", wall=9, thread="virtual").profile()
+    data = profile.data
+    data.tallies[1] = data.tallies[1]._replace(cpu_ns=None)
+    data.sites[1] = data.sites[1]._replace(cpu_ns=None, own_cpu_ns=None, shared_cpu_ns=None)
+    tiles = sections_in(render(profile))["overview"]["tiles"]
+    assert [(t["label"], t["value"]) for t in tiles if t["estimated"]] == [("CPU time", 5)]
+
+
 def test_frames_have_their_time_and_their_calls(sections):
     frames = frames_of(sections, "cpu")
     add = frames["main forEach add"]

@@ -25,6 +25,7 @@ def shell(commands, folder, exit_code=0):
     functions = "".join(f'{name}() {{ {shlex.join(run)} "$@"; }}\n' for name, run in tools.items())
     home = default_jdk().home
     env = {"JAVA_HOME": home, "PATH": f"{home}/bin{os.pathsep}{os.environ['PATH']}"}
+    env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = 1
     script = f"exec 2>&1\n{functions}{commands}"
     return execute(["bash", "-ec", script], cwd=folder, env=env, exit_code=exit_code).stdout
 

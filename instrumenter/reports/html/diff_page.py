@@ -17,7 +17,7 @@ from instrumenter.reports.html import recordings
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.document import document
 from instrumenter.reports.html.flames import diff_flame_sections
-from instrumenter.reports.html.overview import subject_of
+from instrumenter.reports.html.overview import is_rough, subject_of
 from instrumenter.reports.html.tables import Json, finished, packed, view_table
 from instrumenter.reports.pages import TOP_ROWS, page_of
 from instrumenter.reports.style import Style
@@ -108,7 +108,7 @@ def _totals(selections: dict[str, Selection]) -> Iterator[Json]:
                 "before": before,
                 "after": after,
                 "percent": percent(after - before, before),
-                "estimated": any(f"delta_{field}" in row["estimated_fields"] for row in rows),
+                "estimated": is_rough(rows, f"delta_{field}"),
             }
 
 

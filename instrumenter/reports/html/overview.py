@@ -73,6 +73,16 @@ def top(catalog: Catalog, selection: Selection, field: str, most: int = _HOTTEST
     return packed(catalog, selection.columns, finished(catalog, selection, ranked[:most]))
 
 
+def is_rough(rows: Sequence[Row], field: str) -> bool:
+    """Whether a column's sum rests on samples, or lacks some rows' figures."""
+    return any(
+        row.get("method") != UNATTRIBUTED
+        if row[field] is None
+        else field in row["estimated_fields"]
+        for row in rows
+    )
+
+
 def shares(parts: Iterable[tuple[str, int | None, bool]]) -> list[Json]:
     """The known ones of some times, each with a key, a mark and its share of them all."""
     known = [part for part in parts if part[1] is not None]
@@ -101,9 +111,7 @@ def _tiles(methods: Selection, allocations: Selection) -> Iterator[Json]:
 
 
 def _total(label: str, kind: Kind, rows: Sequence[Row], field: str, note: str) -> Json:
-    known = [row for row in rows if row[field] is not None]
-    estimated = any(field in row["estimated_fields"] for row in known)
-    return tile(label, kind, known_sum(row[field] for row in known), estimated, note)
+    return tile(label, kind, known_sum(row[field] for row in rows), is_rough(rows, field), note)
 
 
 def _time_by_state(profile: Analysis) -> Json:

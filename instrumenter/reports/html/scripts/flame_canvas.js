@@ -18,11 +18,12 @@ export class FlameCanvas {
       onmousemove: (event) => this.hover(event),
       onmouseleave: () => this.hover(null),
       onclick: (event) => {
-        const frame = this.frameAt(event);
-        if (frame != null) onClick(frame);
+        const box = this.boxAt(event);
+        if (box) onClick(box.frame);
       },
     });
-    this.spacer = h("div", this.canvas);
+    this.outline = h("i", { hidden: "" });
+    this.spacer = h("div", this.canvas, this.outline);
     const attributes = {
       tabindex: 0,
       role: "application",
@@ -44,7 +45,7 @@ export class FlameCanvas {
 
   /** `painter` gives a frame's `label`, `note`, `colour`, `isEstimate` and `tooltip`. */
   show(layout, painter) {
-    Object.assign(this, { layout, painter, zoom: 0, chosen: 0, hovered: null });
+    Object.assign(this, { layout, painter, zoom: 0, chosen: 0 });
     this.element.scrollTop = 0;
     this.arrange();
   }
@@ -56,7 +57,6 @@ export class FlameCanvas {
 
   zoomTo(frame) {
     this.zoom = frame;
-    hideTooltip();
     this.arrange();
     this.choose(frame);
   }
@@ -85,6 +85,7 @@ export class FlameCanvas {
 
   arrange() {
     if (!this.layout) return;
+    this.hover(null);
     this.width = this.element.clientWidth;
     this.boxes = this.layout.boxes(this.zoom, this.width, NARROWEST);
     const deepest = this.boxes.reduce(
@@ -96,21 +97,22 @@ export class FlameCanvas {
     this.paint();
   }
 
-  frameAt({ offsetX, offsetY }) {
+  boxAt({ offsetX, offsetY }) {
     const depth = Math.floor((offsetY + this.element.scrollTop) / FLAME_ROW);
     const holds = ({ frame, x, width }) =>
       this.layout.depth[frame] === depth && x <= offsetX && offsetX < x + width;
-    return this.boxes.find(holds)?.frame;
+    return this.boxes.find(holds);
   }
 
+  /** The outline is an element of its own, so that moving the pointer repaints nothing. */
   hover(event) {
-    const frame = event && this.frameAt(event);
-    if (frame == null) hideTooltip();
-    else showTooltip(event, this.painter.tooltip(frame));
-    this.canvas.style.cursor = frame == null ? "" : "pointer";
-    if (frame === this.hovered) return;
-    this.hovered = frame;
-    this.paint();
+    const box = event && this.boxAt(event);
+    this.outline.hidden = !box;
+    this.canvas.style.cursor = box ? "pointer" : "";
+    if (!box) return hideTooltip();
+    const top = `${this.layout.depth[box.frame] * FLAME_ROW}px`;
+    Object.assign(this.outline.style, { top, left: `${box.x}px`, width: `${box.width - 1}px` });
+    showTooltip(event, this.painter.tooltip(box.frame));
   }
 
   paint() {
@@ -130,7 +132,7 @@ export class FlameCanvas {
       const y = layout.depth[box.frame] * FLAME_ROW - scrollTop;
       if (y < -FLAME_ROW || y > clientHeight) continue;
       const isDimmed = matches ? !matches(layout.graph.name[box.frame]) : box.above;
-      const isMarked = box.frame === this.hovered || (box.frame && box.frame === this.chosen);
+      const isMarked = box.frame > 0 && box.frame === this.chosen;
       paintFrame(pen, painter, box, y, isDimmed, isMarked);
     }
   }
@@ -140,13 +142,15 @@ function paintFrame(pen, painter, { frame, x, width }, y, isDimmed, isMarked) {
   const { context } = pen;
   const height = FLAME_ROW - 1.5;
   context.globalAlpha = isDimmed ? 0.2 : 1;
-  context.beginPath();
-  context.roundRect(x, y, width > 2 ? width - 1 : width, height, width > 8 ? 3 : 0);
   context.fillStyle = painter.colour(frame);
-  context.fill();
-  if (width > 3 && painter.isEstimate(frame)) {
-    context.fillStyle = pen.hatch;
+  if (width < 5) {
+    context.fillRect(x, y, width > 2 ? width - 1 : width, height);
+  } else {
+    context.beginPath();
+    context.roundRect(x, y, width - 1, height, width > 8 ? 3 : 0);
     context.fill();
+    context.fillStyle = pen.hatch;
+    if (painter.isEstimate(frame)) context.fill();
   }
   context.globalAlpha = 1;
   if (isMarked) {

@@ -5,9 +5,10 @@ import { h } from "./dom.js";
 const system = matchMedia("(prefers-color-scheme: dark)");
 const listeners = [];
 let chosen = null;
+let dark = false;
 
 export function isDark() {
-  return chosen ?? system.matches;
+  return dark;
 }
 
 export function onThemeChange(listener) {
@@ -20,6 +21,7 @@ export function colour(name) {
 }
 
 function apply() {
+  dark = chosen ?? system.matches;
   document.documentElement.dataset.theme = isDark() ? "dark" : "light";
   for (const listener of listeners) listener();
 }
