@@ -16,11 +16,8 @@ import jdk.jfr.RecordingState;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import wrench.agent.runtime.AgentThread;
-<<<<<<< ours
 import wrench.agent.runtime.Counter;
-=======
 import wrench.agent.runtime.DefaultZone;
->>>>>>> theirs
 import wrench.agent.runtime.Recording;
 
 /**
@@ -232,7 +229,10 @@ public final class FlightFeed {
     }
   }
 
-  /** Without a flag the recorder cuts stacks at 64 frames, and only before it starts can that change. */
+  /**
+   * Without a flag the recorder cuts stacks at 64 frames, and only before it starts can that
+   * change.
+   */
   private void deepenStacks() {
     if (FlightRecorder.isInitialized() || String.valueOf(JvmFlags.all()).contains("stackdepth")) {
       return;
