@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +20,7 @@ from instrumenter.jvm.attach.mailbox import JvmEnded, Mailbox
 from instrumenter.jvm.attach.processes import Process
 from instrumenter.jvm.destination import Destination
 from instrumenter.jvm.discovery import Jvm
-from instrumenter.jvm.launch import launch
+from instrumenter.jvm.launch import has_reached_main, launch
 from instrumenter.session import Session
 
 if TYPE_CHECKING:
@@ -46,6 +47,8 @@ def watch(
     from instrumenter.live.feed import Feed
 
     feed = Feed(session)
+    with contextlib.suppress(JvmEnded):
+        session.mailbox.ask("snapshot")
     feed.poll()
     app = LiveApp(feed, streams, lambda: end.made)
     try:
@@ -55,7 +58,12 @@ def watch(
         app.worker.shutdown(cancel_futures=True)
         if streams:
             streams.release()
-        feed.finish().save(destination.path)
+        try:
+            feed.finish().save(destination.path)
+        except WrenchError as error:
+            if streams is None:
+                raise
+            status.say(str(error), always=True)  # the exit code is the application's
 
 
 def run_live(
@@ -80,9 +88,9 @@ def run_live(
         mailbox.peer = Process(host.pid)
         session = Session(mailbox, config)
         with EndRequest() as end:
-            with contextlib.suppress(JvmEnded):
-                mailbox.ask("snapshot")
-            if session.latest() is None or watch(session, destination, end, status, streams):
+            while not (has_reached_main(host) or end.made or host.poll() is not None):
+                time.sleep(0.02)
+            if not has_reached_main(host) or watch(session, destination, end, status, streams):
                 host.terminate()
             else:
                 streams.forward_keyboard()
@@ -103,7 +111,7 @@ def run_live(
     if destination.was_written():
         print_summary(destination.path, quiet)
     else:
-        status.say("no profile was written: the JVM ended before it could save one.", always=True)
+        status.say("no profile was written.", always=True)
     return outcome.exit_code
 
 

@@ -106,6 +106,12 @@ def launch(
     )
 
 
+def has_reached_main(host: "subprocess.Popen[bytes]") -> bool:
+    """The host removes its job's folder just before it calls `main`."""
+    assert isinstance(host.args, list)
+    return not os.path.exists(host.args[host.args.index(_START_HOST) + 1])
+
+
 def original_lc_ctype() -> str | None:
     """LC_CTYPE without the value that Python gives it in the C locale."""
     current = os.environ.get("LC_CTYPE")

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,7 @@ from instrumenter.live.output import OutputPane, Streams
 from instrumenter.live.pane import Pane, TablePane
 from instrumenter.live.settings import ConfigPane
 from instrumenter.live.threads import ThreadsPane
+from instrumenter.profile_file import paused_gc
 from instrumenter.reports.style import Style
 
 T = TypeVar("T")
@@ -96,6 +98,7 @@ class LiveApp(App[bool]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
+        sys.setswitchinterval(0.0005)  # the worker yields to a key ten times sooner
         self.feed.session.mailbox.on_progress = self._note_progress
         self.action_tab("cpu")
         self.set_interval(_POLL_SECONDS, self._tick)
@@ -191,7 +194,8 @@ class LiveApp(App[bool]):
         warnings = current.warnings if current else []
         if current and current.recordings[0]["state"] != "final" and self.feed.state != "ended":
             warnings = warnings[1:]  # the first says that it is no final profile
-        return self.panes[self.tab].gather(self.feed), warnings
+        with paused_gc():
+            return self.panes[self.tab].gather(self.feed), warnings
 
     @work
     async def _do(self, task: Callable[[], object], done: str) -> None:

@@ -98,7 +98,7 @@ class OutputPane(Pane):
     DEFAULT_CSS = "OutputPane > Log { scrollbar-size: 1 1; overflow: auto; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "type", "type a line", priority=True),
-        Binding("escape", "leave", show=False),
+        Binding("escape", "leave", "leave the field"),
     ]
 
     def __init__(self, streams: Streams) -> None:
@@ -120,7 +120,8 @@ class OutputPane(Pane):
         return self._take
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "type" or self.screen.focused is not self._typed
+        is_typing = self.screen.focused is self._typed
+        return {"type": not is_typing, "leave": is_typing}.get(action, True)
 
     def action_type(self) -> None:
         self.screen.set_focus(self._typed)

@@ -78,6 +78,14 @@ def test_run_shows_the_output_and_can_let_the_application_run_on(tmp_path):
     assert calls(instrumenter.load(path))[SELL] == 1001
 
 
+def test_an_application_that_does_not_start_gets_a_message_and_no_view(tmp_path):
+    with console("run", "-cp", tmp_path, "Missing", "--live", "-o", tmp_path) as live:
+        assert live.process.wait(PATIENCE_SECONDS) == 2
+        assert "Missing is not on the class path" in live.after_the_view()
+    assert _LEAVES_THE_VIEW not in live.written
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_terminal_that_closes_restores_the_classes_and_saves(tmp_path):
     path = tmp_path / "p.wrench"
     with server() as desk:
