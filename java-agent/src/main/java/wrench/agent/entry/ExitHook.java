@@ -2,6 +2,7 @@ package wrench.agent.entry;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import wrench.agent.runtime.OwnWork;
 
 /**
  * Runs a task at exit, after the application's own shutdown hooks, so that their work is in the
@@ -13,7 +14,8 @@ final class ExitHook {
 
   private ExitHook() {}
 
-  static void register(Runnable task) {
+  static void register(Runnable work) {
+    Runnable task = OwnWork.atExit(work);
     for (int slot = LAST_SLOT; slot >= FIRST_FREE_SLOT; slot--) {
       try {
         Method add =

@@ -67,7 +67,11 @@ final class Poller extends AgentThread {
 
   @Override
   protected void failed(Throwable fault) {
-    notes.error("polling", fault);
+    try {
+      notes.error("polling", fault);
+    } catch (OutOfMemoryError noRoom) {
+      // Even the word needs memory, and this thread must outlive a full heap.
+    }
   }
 
   private long poll(Monitor monitor) {

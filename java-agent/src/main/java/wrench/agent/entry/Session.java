@@ -24,6 +24,7 @@ import wrench.agent.runtime.Notes;
 import wrench.agent.runtime.Recording;
 import wrench.agent.runtime.TimingPolicy.Timed;
 import wrench.agent.transform.LoadedClasses;
+import wrench.agent.transform.MissedClasses;
 import wrench.agent.transform.Transformer;
 
 /** One config at work in this JVM, from the rewriting of its classes to their restoring. */
@@ -296,6 +297,7 @@ final class Session {
     description.put("id", facts.get("host") + "-" + facts.get("pid") + "-" + written.id);
     description.put("state", !written.kept ? "waiting" : last ? "final" : "snapshot");
     if (selectsClasses()) {
+      MissedClasses.report(instrumentation, transformer);
       PatternReport.describe(selector, transformer, notes, description);
     }
     target.write(written.recording, written.kept, written.monitors, description);

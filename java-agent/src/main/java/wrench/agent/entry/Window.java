@@ -19,6 +19,8 @@ final class Window {
   /** False while the delay lasts: calls are counted only so that the probes are ready and quick. */
   final boolean kept;
 
+  private final Options options;
+  private final Instrumentation instrumentation;
   private final FlightFeed flight;
   private final Poller poller;
   private boolean stopped;
@@ -29,6 +31,8 @@ final class Window {
       Recording recording,
       boolean kept,
       Runnable refreshProfile) {
+    this.options = options;
+    this.instrumentation = instrumentation;
     this.recording = recording;
     this.kept = kept;
     flight = kept && ThreadMeters.hasModule("jdk.jfr") ? new FlightFeed(recording) : null;
@@ -41,6 +45,7 @@ final class Window {
   }
 
   void start() {
+    Watchers.start(options, instrumentation, monitors);
     poller.launch();
     recording.start();
   }
