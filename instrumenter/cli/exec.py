@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from instrumenter.cli import options
-from instrumenter.cli.running import _say
+from instrumenter.cli.running import tell
 from instrumenter.config import load_config
 from instrumenter.errors import WrenchError
 from instrumenter.jvm import any_command
@@ -54,10 +54,11 @@ def command(
         config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
     )
     check_patterns_if_possible(settings)
-    if any_command.refuses_agents(words[0]):
-        _say(
-            f"wrench: warning: {words[0]} lacks the module java.instrument, so it runs unprofiled. "
-            "Add the module to jlink's --add-modules."
+    if home := any_command.jvm_that_refuses_agents(words[0]):
+        tell(
+            f"wrench: warning: the JVM in {home} lacks the module java.instrument, so the command "
+            "runs unprofiled. Add the module to jlink's --add-modules, or set JAVA_HOME to the "
+            "JVM that the command uses."
         )
         raise typer.Exit(_exit_code(any_command.run_command(words, None)))
     folder = ProfileFolder(output, Path(words[0]).stem)
@@ -71,7 +72,7 @@ def command(
     try:
         _report(folder, status, quiet)
     except WrenchError as error:
-        _say(f"wrench: {error}")
+        tell(f"wrench: {error}")
     raise typer.Exit(_exit_code(status))
 
 
@@ -82,7 +83,7 @@ def _exit_code(status: int) -> int:
 def _warn_if_long(tool_options: str) -> None:
     too_long = len(os.fsencode(tool_options)) > any_command.LONGEST_FOR_JAVA_8
     if too_long and os.environ.get(any_command.VARIABLE):
-        _say(
+        tell(
             f"wrench: warning: {any_command.VARIABLE} is now so long that Java 8 would ignore it, "
             "and your own options with it. If the command starts Java 8, use fewer patterns."
         )
@@ -93,16 +94,16 @@ def _report(folder: ProfileFolder, status: int, quiet: bool) -> None:
     from instrumenter.reports.summary import render_summary, render_warnings
 
     if status < 0:
-        _say(f"wrench: the command was ended by signal {-status} ({signal.strsignal(-status)}).")
+        tell(f"wrench: the command was ended by signal {-status} ({signal.strsignal(-status)}).")
     if not folder.new_profiles():
-        _say(_why_no_profile(folder.path, status))
+        tell(_why_no_profile(folder.path, status))
         return
     profile = _merged(folder)
     if _await_exits(profile):
         profile = _merged(folder)
-    _say(render_warnings(profile) if quiet else render_summary(profile, folder.path))
+    tell(render_warnings(profile) if quiet else render_summary(profile, folder.path))
     if folder.earlier:
-        _say(
+        tell(
             f"wrench: warning: {folder.path} also holds {counted(len(folder.earlier), 'profile')} "
             "from before, which a report on the folder adds in. Give each run a folder of its own."
         )

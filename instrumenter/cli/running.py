@@ -38,9 +38,9 @@ def run_and_report(
         outcome = launch(application, arguments, config, jvm, output, wait, relay.blocked)
     if outcome.killed_by:
         cause = f"signal {outcome.killed_by} ({signal.strsignal(outcome.killed_by)})"
-        _say(f"wrench: the JVM was ended by {cause}.")
+        tell(f"wrench: the JVM was ended by {cause}.")
     if outcome.profile is None:
-        _say("wrench: no profile was written: the JVM ended before the agent could save one.")
+        tell("wrench: no profile was written: the JVM ended before the agent could save one.")
     else:
         print_summary(outcome.profile, quiet)
     return outcome.exit_code
@@ -53,12 +53,12 @@ def print_summary(path: Path, quiet: bool) -> None:
 
     try:
         profile = load(path)
-        _say(render_warnings(profile) if quiet else render_summary(profile, path))
+        tell(render_warnings(profile) if quiet else render_summary(profile, path))
     except WrenchError as error:
-        _say(f"wrench: {error}")
+        tell(f"wrench: {error}")
 
 
-def _say(text: str) -> None:
+def tell(text: str) -> None:
     if text and sys.stderr:
         with contextlib.suppress(OSError):
             print(text.rstrip("\n"), file=sys.stderr, flush=True)

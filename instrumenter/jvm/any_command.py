@@ -14,7 +14,7 @@ from instrumenter.jvm.agent_jar import agent_jar
 from instrumenter.jvm.agent_options import agent_options, javaagent_flag
 from instrumenter.jvm.any_launcher import portable_flags, quoted_for_jvm
 from instrumenter.jvm.discovery import find_jvm
-from instrumenter.jvm.launch import _require_nameable, original_lc_ctype
+from instrumenter.jvm.launch import original_lc_ctype, require_nameable
 from instrumenter.jvm.signals import SignalRelay
 
 VARIABLE = "JAVA_TOOL_OPTIONS"
@@ -24,23 +24,25 @@ LONGEST_FOR_JAVA_8 = 1023
 def tool_options(config: Config, folder: Path) -> str:
     """The user's own options come after wrench's flags, and so win."""
     jar, folder = agent_jar(), folder.resolve()
-    _require_nameable(jar)
-    _require_nameable(folder)
+    require_nameable(jar)
+    require_nameable(folder)
     own = os.environ.get(VARIABLE, "").strip()
     flags = quoted_for_jvm(portable_flags(config, own.split()))
     agent = quoted_for_jvm([javaagent_flag(jar, agent_options(config, folder=folder))])
     return " ".join(filter(None, [flags, own, agent]))
 
 
-def refuses_agents(program: str) -> bool:
-    """Whether this is a `java` that would not start with any agent."""
-    path = Path(shutil.which(program) or program).resolve()
-    if path.stem != "java" or path.parent.name != "bin":
-        return False
+def jvm_that_refuses_agents(program: str) -> Path | None:
+    """The home of the JVM that the program will likely use, if no agent lets that one start.
+
+    That is the runtime image which the program is part of, or else the default JVM.
+    """
+    image = Path(shutil.which(program) or program).resolve().parent.parent
     try:
-        return "java.instrument" not in find_jvm(path.parent.parent).modules
+        jvm = find_jvm(image if (image / "lib/modules").is_file() else None)
     except WrenchError:
-        return False
+        return None
+    return None if "java.instrument" in jvm.modules else jvm.home
 
 
 def run_command(command: Sequence[str], options: str | None) -> int:

@@ -17,7 +17,7 @@ _SPARK_PLUGIN = "wrench.agent.spark.WrenchPlugin"
 def portable_flags(config: Config, user_options: Sequence[str] = ()) -> list[str]:
     """The flags that no JVM refuses, however old or trimmed, and then the config's own."""
     options = [*config.jvm_options, *user_options]
-    flags = profiling_flags(config.mode, options, _OLDEST_THAT_MUST_START, modules=())
+    flags = profiling_flags(config.mode, options, _OLDEST_THAT_MUST_START, (), config.include)
     return flags + _joined_to_values(config.jvm_options)
 
 

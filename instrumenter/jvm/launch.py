@@ -65,7 +65,7 @@ def launch(
     destination = Destination(output, application.name)
     folder = tempfile.mkdtemp(prefix="wrench-")
     try:
-        _require_nameable(destination.real_path)
+        require_nameable(destination.real_path)
         options = agent_options(
             config, output=destination.real_path, hosted="true", **(agent_keys or {})
         )
@@ -125,7 +125,7 @@ def original_lc_ctype() -> str | None:
     return next((os.fsdecode(v[len(prefix) :]) for v in at_start if v.startswith(prefix)), None)
 
 
-def _require_nameable(path: Path) -> None:
+def require_nameable(path: Path) -> None:
     locale = os.environ.get("LC_ALL") or original_lc_ctype() or os.environ.get("LANG") or "C"
     if sys.platform == "linux" and locale in ("C", "POSIX") and not str(path).isascii():
         raise WrenchError(

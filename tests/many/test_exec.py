@@ -6,8 +6,9 @@ import signal
 
 import pytest
 
+from instrumenter.jvm.agent_jar import agent_jar
 from tests.many.profiles import calls, calls_by_jvm, load
-from tests.support import ROOT, WRENCH, all_jdks, compile_area, default_jdk, running, wrench
+from tests.support import ROOT, WRENCH, Jdk, all_jdks, compile_area, default_jdk, running, wrench
 from tests.support.commands import execute
 
 STEP = r"Steps\.step"
@@ -28,10 +29,7 @@ def test_mvn_test(tmp_path):
     assert len(profile.jvms) == 3
     assert calls(profile, r"Cart\.add\(") == 4300
     assert calls_by_jvm(profile, r"Cart\.add\(") == [300, 4000]
-    assert [row["method"] for row in profile.rows() if "com.shop." not in row["method"]] in (
-        [],
-        ["[unattributed]"],
-    )
+    assert all(row["method"].startswith(("com.shop.", "[")) for row in profile.rows())
     assert "3 JVMs" in result.stderr
     assert "own packages: com.shop.* " in result.stderr
     assert "wrench: warning" not in result.stderr
@@ -42,7 +40,9 @@ def test_a_script_with_every_jdk_and_the_users_own_options(steps, java_8, tmp_pa
     lines += ["cd /", java_line(steps, 5, 3, jdk=java_8)]
     folder = tmp_path / """it's a "folder", 100%"""
     own = {"JAVA_TOOL_OPTIONS": "'-Dgreeting=good day' -Xverify:all"}
-    command = ["exec", "-o", folder.name, "--", "sh", "-c", "\n".join(lines)]
+    # This pattern brings every flag that wrench may add.
+    boxes = ["--include", r"com\.example\..*|java\.lang\.Short"]
+    command = ["exec", "-o", folder.name, *boxes, "--", "sh", "-c", "\n".join(lines)]
     result = wrench(*command, cwd=tmp_path, env=own, exit_code=3)
     counts = [10**n for n in range(len(all_jdks()))]
     assert result.stdout == "".join(f"{count} steps, good day\n" for count in [*counts, 5])
@@ -79,13 +79,17 @@ def test_a_minimal_jvm_still_runs(steps, tmp_path, modules):
     jlink = next(jdk for jdk in reversed(all_jdks()) if (jdk.home / "jmods").exists()).tool("jlink")
     quick = "-J-XX:TieredStopAtLevel=1"
     execute([jlink, quick, "--add-modules", modules, "--output", tmp_path / "image"])
-    java = tmp_path / "image/bin/java"
-    result = wrench("exec", "-q", "-o", tmp_path / "out", "--", java, *steps.java_arguments, 4)
+    agent_jar()  # the image could not build it
+    image = Jdk(tmp_path / "image", 0)
+    script = ["sh", "-c", java_line(steps, 4, jdk=image)]
+    result = wrench("exec", "-q", "-o", tmp_path / "out", *script, env={"JAVA_HOME": image.home})
     assert result.stdout == "4 steps, null\n"
     if "java.instrument" in modules:
         assert calls(load(tmp_path / "out"), STEP) == 4
     else:
-        assert "lacks the module java.instrument, so it runs unprofiled" in result.stderr
+        assert "lacks the module java.instrument, so the command runs unprofiled" in result.stderr
+        direct = wrench("exec", "--", *shlex.split(script[2]))
+        assert (direct.stdout, direct.stderr) == (result.stdout, result.stderr)
 
 
 def test_a_signal_reaches_the_command(steps, tmp_path):
