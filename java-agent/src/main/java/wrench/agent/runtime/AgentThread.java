@@ -17,7 +17,12 @@ public abstract class AgentThread extends Thread {
   }
 
   public static boolean isOwnName(String name) {
-    return name.startsWith("wrench-") || name.startsWith("JFR ") || name.startsWith("JPype");
+    return name.startsWith("wrench-")
+        || name.startsWith("JPype")
+        // The flight recorder's, under the names of several JDKs.
+        || name.startsWith("JFR ")
+        || name.startsWith("JFR: ")
+        || name.equals("Permissionless thread");
   }
 
   public static long allocatedByEnded() {

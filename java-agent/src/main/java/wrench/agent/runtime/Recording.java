@@ -183,13 +183,13 @@ public final class Recording {
     return bytes;
   }
 
+  /** An agent thread finds only the methods that it calibrates with, never an included one. */
   MethodInfo methodFor(int id) {
-    MethodInfo method = methods.get(id);
-    if (method == null && Thread.currentThread() instanceof AgentThread) {
+    if (Thread.currentThread() instanceof AgentThread) {
       ThreadState calibrating = ((AgentThread) Thread.currentThread()).calibrating;
       return calibrating == null ? null : calibrating.recording.methods.get(id);
     }
-    return method;
+    return methods.get(id);
   }
 
   MethodTiming timing(MethodInfo method) {
