@@ -1,0 +1,164 @@
+"""Load every class of real libraries under the agent, and have the JVM verify what it made.
+
+python -m tests.safety.sweep [LIBRARY...]
+"""
+
+import argparse
+import collections
+import re
+import zipfile
+from dataclasses import dataclass, field
+
+from tabulate import tabulate
+
+from tests.safety.agent import notes, table, under_agent
+from tests.support import Program, all_jdks, compile_area, java, maven_classpath
+from tests.support.cache import scratch_folder
+from tests.support.commands import execute
+
+# By the compiler that made most of each one's classes.
+LIBRARIES = {
+    "javac, before Java 5": [
+        "junit:junit:3.8.1",
+        "commons-collections:commons-collections:3.2.2",
+        "xerces:xercesImpl:2.9.1",
+        "org.apache.ant:ant:1.7.1",
+    ],
+    "javac": [
+        "com.google.guava:guava:33.3.1-jre",
+        "com.h2database:h2:2.1.214",
+        "org.mozilla:rhino:1.7.14",
+        "com.fasterxml.jackson.core:jackson-databind:2.18.2",
+        "org.apache.lucene:lucene-core:9.12.0",
+        "org.springframework:spring-context:6.1.14",
+        "org.bouncycastle:bcprov-jdk18on:1.79",
+        "org.apache.groovy:groovy:4.0.28",
+    ],
+    "Eclipse": ["org.eclipse.jdt:ecj:3.39.0"],
+    "Kotlin": [
+        "org.jetbrains.kotlin:kotlin-stdlib:2.0.21",
+        "org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.9.0",
+        "com.squareup.okhttp3:okhttp:4.12.0",
+        "org.jetbrains.kotlin:kotlin-compiler-embeddable:2.0.21",
+    ],
+    "Scala": [
+        "org.scala-lang:scala-library:2.13.15",
+        "org.scala-lang:scala-compiler:2.13.15",
+        "org.scala-lang:scala3-compiler_3:3.3.4",
+    ],
+    "Groovy": ["org.codenarc:CodeNarc:3.5.0", "org.apache.groovy:groovy-swing:4.0.28"],
+    "Clojure": ["org.clojure:clojure:1.11.1"],
+    "the JDK": ["java.base"],
+}
+# So that no JVM meets the agent's limit on methods.
+_CLASSES_A_JVM = 3000
+_NEEDS_NO_PROBE = ("bridge", "abstract", "native")
+
+
+@dataclass
+class Result:
+    verified: int = 0
+    unloadable: int = 0
+    """Classes that fail without the agent too, for want of an optional dependency."""
+    broken: list = field(default_factory=list)
+    instrumented: int = 0
+    skipped: collections.Counter = field(default_factory=collections.Counter)
+
+    @property
+    def skipped_percent(self):
+        return 100 * self.skipped.total() / (self.skipped.total() + self.instrumented)
+
+    def add(self, other):
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
+        return self
+
+
+def sweep(library, jdk, every=1):
+    """The result for every `every`th class of a jar, or of java.base."""
+    if library == "java.base":
+        jars, names = (), _classes_of_java_base(jdk)
+        include = sorted({re.escape(".".join(n.split(".")[:2])) + r"\..*" for n in names})
+    else:
+        jars = maven_classpath(library)
+        with zipfile.ZipFile(jars[0]) as jar:
+            names, include = _class_names(jar.namelist()), ".*"
+    program, names = Program("Verify", (compile_area("sweep"), *jars)), names[::every]
+    result = Result()
+    for start in range(0, len(names), _CLASSES_A_JVM):
+        result.add(_verify(program, names[start : start + _CLASSES_A_JVM], include, jdk))
+    return result
+
+
+def _verify(program, names, include, jdk):
+    quick = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+    options = {"mode": "count", "memory": 256 << 20, "interval": 600_000}
+    run = under_agent(program, _listed(names), jdk=jdk, jvm=quick, include=include, **options)
+    assert not notes(run, "memory")
+    failed = _failures(run.stdout)
+    anyway = {}
+    if failed:
+        plain = java("-Xverify:all", *program.java_arguments, _listed(failed), jdk=jdk)
+        anyway = _failures(plain.stdout)
+    result = Result(len(names) - len(failed), len(anyway))
+    result.broken = [f"{name}: {why}" for name, why in failed.items() if name not in anyway]
+    loaded = set(names) - set(failed)
+    for method in table(run, "methods"):
+        if method["class"] not in loaded:
+            continue
+        if method["status"] == "instrumented":
+            result.instrumented += 1
+        elif not method["reason"].startswith(_NEEDS_NO_PROBE):
+            result.skipped[method["reason"]] += 1
+    return result
+
+
+def _listed(names):
+    path = scratch_folder() / "classes.txt"
+    path.write_text("\n".join(names), encoding="utf-8")
+    return path
+
+
+def _failures(output):
+    return dict(line.split("\t", 1) for line in output.splitlines())
+
+
+def _class_names(paths):
+    return sorted(
+        path.removesuffix(".class").replace("/", ".")
+        for path in paths
+        if path.endswith(".class") and not path.startswith(("META-INF/", "module-info"))
+    )
+
+
+def _classes_of_java_base(jdk):
+    listing = execute([jdk.tool("jimage"), "list", jdk.home / "lib" / "modules"]).stdout
+    return _class_names(listing.split("Module: java.base\n")[1].split("Module: ")[0].split())
+
+
+def _row(name, result):
+    skipped = result.skipped.total()
+    figures = [result.verified, result.unloadable, len(result.broken), result.instrumented]
+    return [name, *figures, skipped, result.skipped_percent]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="only the libraries whose name has one of these")
+    wanted = parser.parse_args().names or [""]
+    jdk, total, rows = all_jdks()[-1], Result(), []
+    for compiler, libraries in LIBRARIES.items():
+        for library in libraries:
+            if any(word in library for word in wanted):
+                result = sweep(library, jdk)
+                total.add(result)
+                rows.append([compiler, *_row(library, result)])
+    headers = [str(jdk), "", "verified", "unloadable", "broken", "methods", "skipped", "%"]
+    print(tabulate([*rows, ["", *_row("all", total)]], headers, floatfmt=".3f"), end="\n\n")
+    print(tabulate([(n, why) for why, n in total.skipped.most_common()], ["skipped", "reason"]))
+    if total.broken:
+        raise SystemExit("\n".join(total.broken))
+
+
+if __name__ == "__main__":
+    main()

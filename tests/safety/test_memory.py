@@ -1,0 +1,46 @@
+"""A full stack, a full heap, and more stacks than the budget holds."""
+
+import pytest
+
+from tests.safety.agent import counts, facts, hazard, instances, notes, own_stderr, under_agent
+from tests.support import all_jdks
+
+
+@pytest.mark.parametrize(("mode", "overflows"), [("exact", 2), ("adaptive", 20)])
+def test_counts_survive_a_full_stack_and_a_full_heap(jdk, mode, overflows):
+    small = ["-Xmx16m", "-XX:+UseSerialGC"]
+    run = under_agent(hazard("Exhaustion"), overflows, jdk=jdk, jvm=small, mode=mode)
+    truth, found = facts(run), counts(run)
+    assert own_stderr(run) == ""
+    calls, thrown = found["Exhaustion.dive()"]
+    assert calls == truth["dives"]
+    assert calls - 20 * overflows <= thrown <= calls
+    assert thrown == calls or notes(run, "stack-overflow")
+    assert found["Exhaustion.step()"] == (truth["steps"], 0)
+    assert found["Exhaustion.firstCalledWhenFull()"] == (2, 0)
+    assert instances(run)["Exhaustion$Link"] == truth["links"]
+    sites = [row for row in run.rows("sites") if "afterwards" in row["method"]]
+    assert sorted(row["calls"] for row in sites) == [2, overflows]
+    assert not any("dive(" in frame for row in sites for frame in row["stack"])
+
+
+@pytest.mark.parametrize(
+    ("jdk_index", "stacks", "options"),
+    [
+        (0, 2_000_000, {"include": r"hazards\..*"}),
+        (-1, 200_000, {"include": r".*\.(leaf|descend)", "match": "method", "mode": "exact"}),
+    ],
+    ids=["adaptive", "exact"],
+)
+def test_millions_of_stacks_in_a_small_heap(jdk_index, stacks, options):
+    flags = ["-Xmx96m", "-XX:+ExitOnOutOfMemoryError"]
+    run = under_agent(hazard("ManyStacks"), stacks, jdk=all_jdks()[jdk_index], jvm=flags, **options)
+    assert counts(run)["ManyStacks.leaf()"] == (stacks, 0)
+    assert counts(run)["ManyStacks.descend(int)"] == (5001, 0)
+    assert run.recording["memory"]["used_bytes"] <= run.recording["memory"]["budget_bytes"]
+    sites = run.rows("sites")
+    assert sum(row["calls"] for row in sites if "leaf" in row["method"]) == stacks
+    assert any("[truncated]" in row["stack"] for row in sites if "descend" in row["method"])
+    if options.get("mode") == "exact":
+        assert any("[overflow]" in row["stack"] for row in sites if "leaf" in row["method"])
+        assert notes(run, "overflow")
