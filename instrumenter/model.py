@@ -107,6 +107,8 @@ class Sample(NamedTuple):
     count: int  # type: ignore[assignment]  # hides tuple.count
     wall_ns: int = 0
     cpu_ns: int | None = None
+    unbiased_ns: int = 0
+    probe_ns: int = 0
 
 
 class Latency(NamedTuple):

@@ -1,7 +1,7 @@
 /** Two loops with as many comparisons each: one of strings, one of integers. */
 public class Compare {
   private static final int SIZE = 1024;
-  private static final int ROUNDS = 100_000;
+  private static final int ROUNDS = 50_000;
   private static final String[] WORDS = new String[SIZE];
   private static final int[] NUMBERS = new int[SIZE];
 

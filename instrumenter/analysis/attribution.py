@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from instrumenter.analysis.attribution_evidence import Evidence, ThreadEvidence
 from instrumenter.analysis.attribution_pools import PoolDivider
-from instrumenter.analysis.attribution_totals import TimeBelow
+from instrumenter.analysis.attribution_totals import TimeBelow, take_out_probes
 from instrumenter.analysis.figures import Attribution, MethodFigures, SiteFigures, StackTime
 from instrumenter.model import ProfileData, Site
 
@@ -73,6 +73,7 @@ def _attribute_thread(evidence: Evidence, own: ThreadEvidence, result: Attributi
     for time in times:
         self_times[time.method][0] += time.wall_ns
         self_times[time.method][1] += time.cpu_ns or 0
+    measured = []
     for method in exact:
         tally, (wall, cpu) = own.tallies[method], self_times.pop(method, (0, 0))
         figures = MethodFigures(
@@ -88,14 +89,18 @@ def _attribute_thread(evidence: Evidence, own: ThreadEvidence, result: Attributi
             samples=own.sample_counts[method],
             probe_ns=tally.probe_ns,
         )
-        result.methods.append(figures)
-    result.sites += [
+        measured.append(figures)
+    sites = [
         SiteFigures(
             own.thread, each.method, each.stack, each.measured, each.wall_ns, each.cpu_ns, _EXACT
         )
         for each in own.sites
         if each.method in exact
     ]
+    if divider.probe_times:
+        take_out_probes(evidence, divider.probe_times, measured, sites)
+    result.methods += measured
+    result.sites += sites
     if unexplained := self_times.pop(None, None):
         wall, known = unexplained[0], unexplained[1] if has_cpu else None
         result.methods.append(
@@ -103,10 +108,10 @@ def _attribute_thread(evidence: Evidence, own: ThreadEvidence, result: Attributi
         )
     if len(exact) < len(own.tallies) or own.samples:
         below = TimeBelow(evidence, own, times)
-        for figures, sites in _estimates(evidence, own, below, self_times, has_cpu):
+        for figures, hot_sites in _estimates(evidence, own, below, self_times, has_cpu):
             figures.unbounded_ns = divider.unbounded[figures.method]
             result.methods.append(figures)
-            result.sites += sites
+            result.sites += hot_sites
 
 
 def _estimates(

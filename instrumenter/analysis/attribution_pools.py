@@ -18,6 +18,10 @@ from instrumenter.model import Sample, Site
 _CHANCE_NS = 20_000_000
 _CHANCE_PART = 10
 _CUT = -1
+# In a tight loop a counter costs up to this many times its calibrated least. Samples that show more
+# in it have slipped there from the instruction before.
+_DEAREST_PROBE = 6
+_FEWEST_PROBE_SAMPLES = 15
 
 
 @dataclass
@@ -43,6 +47,7 @@ class PoolDivider:
         self._own = own
         self._has_cpu = has_cpu
         self.unbounded: Counter[int | None] = Counter()
+        self.probe_times: list[StackTime] = []
         self._owners: dict[int, int | None] = {}
         self._weights: Counter[int] = Counter()
         for site in own.sites:
@@ -54,7 +59,9 @@ class PoolDivider:
         free = pools.pop(None, _Pool())
         times = []
         for owner, pool in pools.items():
-            times += self._divide(owner, pool, pool.wall, pool.cpu)
+            probes = self._take_out_sampled_probes(owner, pool)
+            cpu = pool.cpu - probes if self._has_cpu else 0
+            times += self._divide(owner, pool, pool.wall - probes, cpu)
         free_times = self._divide_free(free, times)
         for time in free_times:
             self.unbounded[time.method] += time.wall_ns
@@ -103,6 +110,29 @@ class PoolDivider:
         self._owners.update(dict.fromkeys(passed, owner))
         return owner
 
+    def _take_out_sampled_probes(self, owner: int | None, pool: _Pool) -> int:
+        """Samples that show a pool to be mostly probe know its cost better than calibration."""
+        samples = [sample for each in pool.samples.values() for sample in each]
+        share = _probe_share(samples)
+        if (
+            owner is None
+            or share <= 0.5
+            or sum(each.count for each in samples) < _FEWEST_PROBE_SAMPLES
+        ):
+            return 0
+        running = pool.cpu if self._has_cpu else pool.wall
+        before_calibration = running + self._own.tallies[owner].probe_ns
+        most = _DEAREST_PROBE * sum(self._counters_ns(*each) for each in pool.samples.items())
+        taken = min(running - int(before_calibration * max(1 - share, 1 / 32)), most)
+        sites = [site for site in pool.sites.get(owner, []) if site.shared_wall_ns]
+        # It comes out of the owner's calls, so it cannot be more than they measured.
+        sizes = [site.cpu_ns or site.wall_ns for site in sites]
+        if taken <= 0 or sum(sizes) <= taken:
+            return 0
+        for site, part in zip(sites, share_out(taken, sizes), strict=True):
+            self.probe_times.append(self._time(owner, site.stack, part, part))
+        return taken
+
     def _claims(self, pool: _Pool) -> list[_Claim]:
         claims = []
         for method in pool.sites.keys() | pool.samples.keys():
@@ -116,15 +146,19 @@ class PoolDivider:
                 wall, cpu = wall + timed.wall, cpu + timed.cpu
             places = {each.stack: (each.wall_ns, each.cpu_ns or 0) for each in samples}
             sampled_wall, sampled_cpu = _sums(places)
-            probes = min(self._probe_ns(method, samples), sampled_cpu * 15 // 16)
+            least = self._counters_ns(method, samples)
+            seen = min(int(sampled_cpu * _probe_share(samples)), _DEAREST_PROBE * least)
+            probes = min(
+                seen if any(each.unbiased_ns for each in samples) else least, sampled_cpu * 15 // 16
+            )
             more_cpu = max(sampled_cpu - probes - cpu, 0)
             more_wall = max(sampled_wall - probes - wall, 0)
             if more_wall:
                 claims.append(_Claim(method, places, more_wall, min(more_cpu, more_wall)))
         return claims
 
-    def _probe_ns(self, method: int, samples: list[Sample]) -> int:
-        """What the method's counter cost, in the part of its samples that these are."""
+    def _counters_ns(self, method: int, samples: list[Sample]) -> int:
+        """The least that the method's counter cost, in the part of its samples that these are."""
         tally = self._own.tallies.get(method)
         if tally is None or not samples:
             return 0
@@ -219,6 +253,12 @@ class PoolDivider:
     def _time(self, method: int | None, stack: int | None, wall: int, cpu: int) -> StackTime:
         known = cpu if self._has_cpu else None
         return StackTime(self._own.thread, method, stack, wall, known, estimated=True)
+
+
+def _probe_share(samples: list[Sample]) -> float:
+    return sum(each.probe_ns for each in samples) / max(
+        sum(each.unbiased_ns for each in samples), 1
+    )
 
 
 def _sums(places: dict[int, tuple[int, int]]) -> tuple[int, int]:

@@ -21,7 +21,7 @@ class TimeBelow:
         # By method and then the caller's stack, since a call's own line changes as it runs.
         self._of_call: defaultdict[int, dict[int | None, list[int]]] = defaultdict(dict)
         self._a_stack: dict[tuple[int, int | None], int] = {}
-        for stack, (wall, cpu) in self._sum_upwards(times).items():
+        for stack, (wall, cpu) in sum_upwards(evidence, times).items():
             method = evidence.methods_at[stack]
             if method is None or method in own.exact:
                 continue
@@ -88,19 +88,53 @@ class TimeBelow:
         known_cpu = cpu if wall and of.cpu_ns is not None else None
         return SiteFigures(of.thread, of.method, stack, calls, wall or None, known_cpu, _ESTIMATED)
 
-    def _sum_upwards(self, times: list[StackTime]) -> dict[int, list[int]]:
-        stacks = self._evidence.data.stacks
-        sums: dict[int, list[int]] = {}
-        for time in times:
-            level = time.stack
-            while level is not None and level not in sums:
-                sums[level] = [0, 0]
-                level = stacks[level].parent
-            if time.stack is not None:
-                sums[time.stack][0] += time.wall_ns
-                sums[time.stack][1] += time.cpu_ns or 0
-        for stack in sorted(sums, reverse=True):
-            if (parent := stacks[stack].parent) is not None:
-                sums[parent][0] += sums[stack][0]
-                sums[parent][1] += sums[stack][1]
-        return sums
+
+def sum_upwards(evidence: Evidence, times: list[StackTime]) -> dict[int, list[int]]:
+    """For each stack, the wall and CPU time at it and below it."""
+    stacks = evidence.data.stacks
+    sums: dict[int, list[int]] = {}
+    for time in times:
+        level = time.stack
+        while level is not None and level not in sums:
+            sums[level] = [0, 0]
+            level = stacks[level].parent
+        if time.stack is not None:
+            sums[time.stack][0] += time.wall_ns
+            sums[time.stack][1] += time.cpu_ns or 0
+    for stack in sorted(sums, reverse=True):
+        if (parent := stacks[stack].parent) is not None:
+            sums[parent][0] += sums[stack][0]
+            sums[parent][1] += sums[stack][1]
+    return sums
+
+
+def take_out_probes(
+    evidence: Evidence,
+    probe_times: list[StackTime],
+    methods: list[MethodFigures],
+    sites: list[SiteFigures],
+) -> None:
+    """Lowers the measured totals above the probe time that samples found, and marks them."""
+    stacks = evidence.data.stacks
+    of_method: Counter[int | None] = Counter()
+    of_call: Counter[tuple[int | None, int | None]] = Counter()
+    for stack, (time, _) in sum_upwards(evidence, probe_times).items():
+        of_call[evidence.methods_at[stack], stacks[stack].parent] += time
+        if stack not in evidence.recursive:
+            of_method[evidence.methods_at[stack]] += time
+    for method in methods:
+        if time := of_method[method.method]:
+            method.probe_ns += time
+            method.sampled_probe_ns = time
+            _lower(method, time, method.self_wall_ns or 0, method.self_cpu_ns or 0)
+    for site in sites:
+        if site.stack is not None and (time := of_call[site.method, stacks[site.stack].parent]):
+            _lower(site, time, 1, 0)
+
+
+def _lower(figures: MethodFigures | SiteFigures, by: int, least_wall: int, least_cpu: int) -> None:
+    figures.estimated |= {"wall_ns", "cpu_ns"}
+    if figures.wall_ns is not None:
+        figures.wall_ns = max(figures.wall_ns - by, least_wall)
+    if figures.cpu_ns is not None:
+        figures.cpu_ns = max(figures.cpu_ns - by, least_cpu)

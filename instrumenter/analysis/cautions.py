@@ -61,4 +61,5 @@ def explain(caution: str, row: Row) -> str:
 
 
 def _is_hot(row: Row) -> bool:
-    return "wall_ns" in row["estimated_fields"]
+    corrected = any(part.sampled_probe_ns for part in row["parts"])
+    return "wall_ns" in row["estimated_fields"] and not corrected

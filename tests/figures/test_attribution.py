@@ -12,16 +12,18 @@ MAIN = "a.Main.main"
 HOT = ["a.Hot.f", "a.Hot.g", "a.Hot.h"]
 
 
-def hot_profile(wall, cpu, samples):
+def hot_profile(wall, cpu, samples, count=1, counter_ns=None):
     """`main` took `wall` and `cpu`, hot calls included; samples are (path, wall, cpu)."""
-    builder = Builder("adaptive", duration_ns=10**13)
+    builder = Builder("adaptive", duration_ns=10**13, probes={"counted_call_ns": counter_ns})
     data, thread = builder.data, builder.thread("main")
     main = thread, builder.method(MAIN)
     data.tallies.append(model.Tally(*main, 1, 0, 1, wall, cpu))
     data.sites.append(model.Site(*main, builder.stack(MAIN), 1, wall, cpu, 0, 0, wall, cpu))
     data.tallies += [model.Tally(thread, builder.method(name), 10**6, 0) for name in HOT]
     by_stack = {builder.stack(path): times for path, *times in samples}
-    data.samples += [model.Sample(thread, stack, 1, *times) for stack, times in by_stack.items()]
+    data.samples += [
+        model.Sample(thread, stack, count, *times) for stack, times in by_stack.items()
+    ]
     return Profile(data, "hot.wrench")
 
 
@@ -43,6 +45,15 @@ def test_self_times_add_up(measured, samples):
         for row in rows:
             assert 0 <= (row["self_cpu_ns"] or 0) <= (row["self_wall_ns"] or 0)
             assert (row["self_wall_ns"] or 0) <= (row["wall_ns"] or 0) <= measured[0]
+
+
+def test_a_loop_that_samples_show_to_be_mostly_probe_loses_that_time():
+    sample = (f"{MAIN} a.Hot.f", 500 * MS, 500 * MS, 400 * MS, 300 * MS)
+    rows = hot_profile(500 * MS, 500 * MS, [sample], count=100, counter_ns=100).rows()
+    main = named(rows)["a.Main.main()"]
+    assert main["wall_ns"] == self_total(rows) == 125 * MS
+    assert "wall_ns" in main["estimated_fields"]
+    assert "mostly-probe" in main["cautions"]
 
 
 def test_what_samples_miss_is_unattributed_and_not_scaled_up():

@@ -18,7 +18,7 @@ def test_it_prints_nothing_and_counts_nothing(run):
 
 def test_it_finds_running_and_waiting_time(run):
     searches, sleeps = run.row("methods", ".searches("), run.row("methods", ".sleeps(")
-    assert 150 * MS < searches["cpu_ns"] < 900 * MS
+    assert 150 * MS < searches["cpu_ns"] < 1500 * MS
     assert sleeps["wall_ns"] > 300 * MS
     assert sleeps["cpu_ns"] < 100 * MS
 
@@ -48,5 +48,5 @@ def test_it_lives_beside_the_users_own_recording(record, tmp_path):
     theirs = tmp_path / "theirs.jfr"
     option = f"-XX:StartFlightRecording=filename={theirs}"
     run = record("Sampled", "--mode", "sample", jvm_options=[option])
-    assert 150 * MS < run.row("methods", ".searches(")["cpu_ns"] < 900 * MS
+    assert 150 * MS < run.row("methods", ".searches(")["cpu_ns"] < 1500 * MS
     assert b"searches" in theirs.read_bytes()

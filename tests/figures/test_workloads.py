@@ -22,6 +22,6 @@ def test_a_real_program_prints_what_it_prints_without_wrench(name):
 def test_the_lesson_finds_strings_dearer_than_integers():
     run = profile(compile_program(ROOT / "examples" / "strings-vs-integers", "Compare"))
     for method in ("sameString", "sameInteger"):
-        assert run.row("methods", method)["calls"] == 409_600_000
+        assert run.row("methods", method)["calls"] == 204_800_000
     strings, integers = (run.row("methods", f"compare{kind}") for kind in ("Strings", "Integers"))
     assert strings["cpu_ns"] > 2 * integers["cpu_ns"]

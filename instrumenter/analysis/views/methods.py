@@ -94,7 +94,8 @@ def _add_latencies(profile: Analysis, threads: set[int], rows: list[Row]) -> Non
         # A histogram covers all of a JVM's threads, so it says nothing about some of them.
         if all(timing.threads <= threads for timing in timings):
             row["histograms"] = [each for timing in timings for each in timing.histograms]
-            if len(timings) < len(keys) or any(timing.untimed_threads for timing in timings):
+            untimed = len(timings) < len(keys) or any(timing.untimed_threads for timing in timings)
+            if untimed or any(part.sampled_probe_ns for part in row["parts"]):
                 row["estimated_fields"].update(latency.FIELDS)
 
 
@@ -121,7 +122,12 @@ def _total_groups(profile: Analysis, threads: set[int], group_by: str, rows: lis
 
 def _complete(profile: Analysis, row: Row) -> None:
     row["threads"] = count_by_thread(profile, row["parts"], "calls")
-    row.update(latency.latency_figures(row.get("histograms", [])))
+    figures = latency.latency_figures(row.get("histograms", []))
+    # Probe time that only samples found is out of the total, but still in each timed call.
+    if probes := sum(part.sampled_probe_ns for part in row["parts"]):
+        wall = row["wall_ns"] or 0
+        figures = {key: time and time * wall // (wall + probes) for key, time in figures.items()}
+    row.update(figures)
 
 
 def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:

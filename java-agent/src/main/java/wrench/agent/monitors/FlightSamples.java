@@ -12,6 +12,7 @@ import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedThread;
 import wrench.agent.options.Mode;
 import wrench.agent.runtime.AgentThread;
+import wrench.agent.runtime.Amount;
 import wrench.agent.runtime.ClassInfo;
 import wrench.agent.runtime.Recording;
 import wrench.agent.runtime.Stack;
@@ -39,6 +40,7 @@ public final class FlightSamples implements FlightFeed.Listener {
     Stack stack;
     ClassInfo type;
     long weight;
+    boolean inProbe;
 
     @Override
     public int compareTo(Sample other) {
@@ -103,7 +105,12 @@ public final class FlightSamples implements FlightFeed.Listener {
         Stack stack = sample.stack == null && sample.type == null ? outside : sample.stack;
         if (stack != null) {
           long cpu = sample.type == null ? sample.weight : 0;
-          recording.addSample(logOf(sample.thread), sample.type, stack, sample.weight, cpu);
+          Amount sum =
+              recording.addSample(logOf(sample.thread), sample.type, stack, sample.weight, cpu);
+          if (sum != null) {
+            sum.unbiasedNanos += cpu;
+            sum.probeNanos += sample.inProbe ? cpu : 0;
+          }
         }
       }
     } finally {
@@ -130,6 +137,7 @@ public final class FlightSamples implements FlightFeed.Listener {
       sample.at = flight.sinceStart(event.getEndTime());
       sample.thread = thread;
       sample.stack = stacks.of(event.getStackTrace());
+      sample.inProbe = stacks.endsInProbe(event.getStackTrace());
       batch.add(sample);
     }
     return sample;

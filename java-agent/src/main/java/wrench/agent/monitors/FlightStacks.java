@@ -18,6 +18,7 @@ final class FlightStacks {
   private final Recording recording;
   private final boolean includedOnly;
   private final Map<RecordedStackTrace, Stack> stacks = new IdentityHashMap<>();
+  private final Map<RecordedStackTrace, Boolean> inProbes = new IdentityHashMap<>();
   private final Map<RecordedMethod, Named> methods = new IdentityHashMap<>();
 
   private static final class Named {
@@ -41,11 +42,23 @@ final class FlightStacks {
     return stacks.get(trace);
   }
 
+  /** For a trace that {@link #of} has seen. */
+  boolean endsInProbe(RecordedStackTrace trace) {
+    return inProbes.containsKey(trace);
+  }
+
   private Stack convert(RecordedStackTrace trace) {
     List<RecordedFrame> recorded = trace.getFrames();
     int first = includedOnly ? firstKept(recorded) : 0;
     if (first < 0) {
       return null;
+    }
+    // Inlined intrinsics such as currentThread may lie above the probe's own frame.
+    for (int i = 0; i < Math.min(recorded.size(), 2); i++) {
+      if (named(recorded.get(i).getMethod()).className.startsWith("java.lang.WrenchProbe")) {
+        inProbes.put(trace, true);
+        first = Math.max(first, i);
+      }
     }
     List<Frame> frames = new ArrayList<>();
     for (int i = first; i < recorded.size() && frames.size() <= recording.stacks.depthLimit; i++) {

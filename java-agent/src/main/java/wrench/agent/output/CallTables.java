@@ -114,7 +114,8 @@ final class CallTables {
   }
 
   private void samples() {
-    out.table("samples", "thread", "stack", "count", "wall_ns", "cpu_ns");
+    out.table(
+        "samples", "thread", "stack", "count", "wall_ns", "cpu_ns", "unbiased_ns", "probe_ns");
     for (ThreadSnapshot thread : threads) {
       for (Amount sample : thread.log.samples.list()) {
         out.row(
@@ -122,7 +123,9 @@ final class CallTables {
             sample.stack,
             sample.count,
             sample.weight,
-            cpu(thread.log, sample.cpuNanos));
+            cpu(thread.log, sample.cpuNanos),
+            sample.unbiasedNanos,
+            sample.probeNanos);
       }
     }
     out.table("allocation_samples", "thread", "class_ref", "stack", "count", "bytes");

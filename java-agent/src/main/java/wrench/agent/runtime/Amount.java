@@ -2,7 +2,7 @@ package wrench.agent.runtime;
 
 /** What one thread did with a class, at a stack, or both: instances made, or samples taken. */
 public final class Amount extends Keyed {
-  static final int BYTES = 80;
+  static final int BYTES = 96;
 
   public final ClassInfo type;
   public final Stack stack;
@@ -12,6 +12,11 @@ public final class Amount extends Keyed {
   public long weight;
 
   public long cpuNanos;
+
+  /** The part of the sampled time that has no safepoint bias, and the part of that in probes. */
+  public long unbiasedNanos;
+
+  public long probeNanos;
 
   Amount(ClassInfo type, Stack stack) {
     super(key(type, stack));
@@ -27,5 +32,7 @@ public final class Amount extends Keyed {
     count += other.count;
     weight += other.weight;
     cpuNanos += other.cpuNanos;
+    unbiasedNanos += other.unbiasedNanos;
+    probeNanos += other.probeNanos;
   }
 }

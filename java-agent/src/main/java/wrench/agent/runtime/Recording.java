@@ -134,7 +134,7 @@ public final class Recording {
   }
 
   /** Adds a sample of time, or of allocation if it has a type. The caller holds the lock. */
-  public void addSample(ThreadLog log, ClassInfo type, Stack stack, long weight, long cpuNanos) {
+  public Amount addSample(ThreadLog log, ClassInfo type, Stack stack, long weight, long cpuNanos) {
     Amount amount =
         log.amount(type == null ? log.samples : log.allocationSamples, type, stack, Budget.METHODS);
     if (amount != null) {
@@ -142,6 +142,7 @@ public final class Recording {
       amount.weight += weight;
       amount.cpuNanos += cpuNanos;
     }
+    return amount;
   }
 
   /** Closes the logs of threads that have ended, and lets go of them. The caller holds the lock. */
