@@ -150,6 +150,7 @@ def _estimates(
             estimated=_TIMES,
             samples=own.sample_counts[method],
             probe_ns=probe_ns,
+            hot_and_flat=method not in below.recursive,
         )
         yield figures, below.sites(method, figures, walked[method])
 

@@ -17,6 +17,7 @@ class TimeBelow:
     def __init__(self, evidence: Evidence, own: ThreadEvidence, times: list[StackTime]) -> None:
         self._evidence = evidence
         self._own = own
+        self.recursive: set[int] = set()
         self.of_method: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0])
         # By method and then the caller's stack, since a call's own line changes as it runs.
         self._of_call: defaultdict[int, dict[int | None, list[int]]] = defaultdict(dict)
@@ -30,6 +31,8 @@ class TimeBelow:
             totals = [self._of_call[method].setdefault(caller, [0, 0])]
             if stack not in evidence.recursive:
                 totals.append(self.of_method[method])
+            else:
+                self.recursive.add(method)
             for total in totals:
                 total[0] += wall
                 total[1] += cpu

@@ -22,6 +22,7 @@ class MethodFigures:
     estimated: frozenset[str]
     samples: int = 0
     probe_ns: int = 0
+    hot_and_flat: bool = False  # too hot to time, and never seen to call itself
     sampled_probe_ns: int = 0  # the part of probe_ns that the measured latencies still hold
     unbounded_ns: int = 0  # self time under no measured call, which moves the sum of all
 

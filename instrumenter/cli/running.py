@@ -49,11 +49,13 @@ def run_and_report(
 def print_summary(path: Path, quiet: bool) -> None:
     """Never fails, for the exit code belongs to the application."""
     from instrumenter.profile import load
+    from instrumenter.profile_file import paused_gc
     from instrumenter.reports.summary import render_summary, render_warnings
 
     try:
-        profile = load(path)
-        tell(render_warnings(profile) if quiet else render_summary(profile, path))
+        with paused_gc():
+            profile = load(path)
+            tell(render_warnings(profile) if quiet else render_summary(profile, path))
     except WrenchError as error:
         tell(f"wrench: {error}")
 

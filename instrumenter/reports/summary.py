@@ -119,7 +119,11 @@ def probe_cost(profile: Analysis) -> list[str]:
     if not costs or not profile.data.tallies:
         return []
     removed = sum(each.get("removed_ns") or 0 for each in probes)
-    taken_out = f"; {format_time(removed)} was taken out of the times" if removed else ""
+    taken_out = (
+        f"; {format_time(removed)} of it, over all threads, is left out of the times"
+        if removed
+        else ""
+    )
     return [f"Probes cost {' and '.join(costs)}{taken_out}."]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from instrumenter import model
 from instrumenter.profile import Profile
 from tests.figures.conftest import MS, self_total
-from tests.views.builder import Builder, named
+from tests.views.builder import Builder, bucket_of, named
 
 MAIN = "a.Main.main"
 HOT = ["a.Hot.f", "a.Hot.g", "a.Hot.h"]
@@ -54,6 +54,14 @@ def test_a_loop_that_samples_show_to_be_mostly_probe_loses_that_time():
     assert main["wall_ns"] == self_total(rows) == 125 * MS
     assert "wall_ns" in main["estimated_fields"]
     assert "mostly-probe" in main["cautions"]
+
+
+def test_a_hot_methods_median_cannot_exceed_twice_its_mean():
+    profile = hot_profile(500 * MS, 500 * MS, [(f"{MAIN} a.Hot.f", 450 * MS, 450 * MS)])
+    method = profile.method_names.index("a.Hot.f()")
+    profile.data.latencies.append(model.Latency(0, method, 3, 9000, [bucket_of(9000), 10**6]))
+    row = named(profile.rows())["a.Hot.f()"]
+    assert (row["p50_ns"], row["max_ns"]) == (2 * 550, 9000)
 
 
 def test_what_samples_miss_is_unattributed_and_not_scaled_up():

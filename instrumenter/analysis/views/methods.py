@@ -16,6 +16,7 @@ from instrumenter.analysis.views._steps import to_sites
 from instrumenter.model import UNATTRIBUTED, Latency
 
 _FIGURES = ("calls", "thrown", "wall_ns", "self_wall_ns", "cpu_ns", "self_cpu_ns")
+_SAMPLING_SLACK_NS = 50_000_000
 _SHARES = {"wall_percent": "self_wall_ns", "cpu_percent": "self_cpu_ns"}
 
 
@@ -127,6 +128,12 @@ def _complete(profile: Analysis, row: Row) -> None:
     if probes := sum(part.sampled_probe_ns for part in row["parts"]):
         wall = row["wall_ns"] or 0
         figures = {key: time and time * wall // (wall + probes) for key, time in figures.items()}
+    if row["calls"] and row["wall_ns"] and all(part.hot_and_flat for part in row["parts"]):
+        # A few timed calls that ran cold must not claim more time than all the calls had.
+        most = row["wall_ns"] + row["probe_ns"] + _SAMPLING_SLACK_NS
+        for key, slower_part in (("p50_ns", 2), ("p99_ns", 100)):
+            if time := figures[key]:
+                figures[key] = min(time, max(most * slower_part // row["calls"], 1))
     row.update(figures)
 
 

@@ -1,9 +1,12 @@
 package wrench.agent.runtime;
 
 import java.util.Arrays;
+import wrench.agent.boot.WrenchProbe0;
 
 /** The timed calls that are open on one thread. */
 final class CallTimer {
+  private static final Call ENDED = new Call(null, 0);
+
   final Stopwatch watch;
 
   Call[] calls = new Call[4];
@@ -33,6 +36,7 @@ final class CallTimer {
     if (depth > 0) {
       watch.pause(now, untimed);
     }
+    watch.readCpuEarly(now);
     Site site = log.site(walk(tally.method), Budget.THREADS);
     while (depth > 0 && top().tally.method.mayAbort && walker.showsEnded(top())) {
       close(top(), watch.resumedAt, true);
@@ -41,6 +45,10 @@ final class CallTimer {
     Call call = site == null ? null : open(tally, site, weight, now);
     if (weight == 0) {
       recording.policy.chargeMeasured(tally.timing, walker.depth(), now);
+    }
+    if (weight > 0) {
+      // After a long gap the exit probe is out of the caches, and fetching it would count.
+      WrenchProbe0.exit(ENDED);
     }
     watch.resume(now, untimed);
     return call;

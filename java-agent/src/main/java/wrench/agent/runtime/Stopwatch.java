@@ -8,7 +8,7 @@ final class Stopwatch {
   /** A stretch this short was on the CPU throughout, which saves reading the dear CPU clock. */
   private static final long ALWAYS_ON_CPU_NANOS = 3_000;
 
-  private static final long CPU_READING_STALE_NANOS = 25_000;
+  private static final long CPU_READING_STALE_NANOS = 60_000;
 
   /** A stretch as it counts for the application. */
   static final class Stretch {
@@ -61,13 +61,23 @@ final class Stopwatch {
 
   void resume(long pausedAt, long untimedCalls) {
     untimedAtResume = untimedCalls;
-    long now = System.nanoTime();
-    if (log.hasCpu && now - cpuReadAt >= CPU_READING_STALE_NANOS) {
-      cpuReading = readCpu();
-      cpuReadAt = now = System.nanoTime();
-    }
+    long now = refreshCpu(System.nanoTime(), CPU_READING_STALE_NANOS);
     log.removedNanos += now - pausedAt;
     resumedAt = now;
+  }
+
+  /** Before a walk. The system call slows what follows it, which had better not be the method. */
+  void readCpuEarly(long now) {
+    refreshCpu(now, CPU_READING_STALE_NANOS / 2);
+  }
+
+  private long refreshCpu(long now, long staleNanos) {
+    if (!log.hasCpu || now - cpuReadAt < staleNanos) {
+      return now;
+    }
+    cpuReading = readCpu();
+    cpuReadAt = System.nanoTime();
+    return cpuReadAt;
   }
 
   /** Measures the stretch so far, and changes nothing else. A negative reading is none. */
