@@ -135,3 +135,12 @@ def test_beside_jacoco_mockito_and_a_second_wrench(order, jdk_index, tmp_path):
         # Where Mockito rewrites last, the two calls that it answers never reach the probes.
         assert counts(run)["Mocking$Service.answer(boolean)"] == (2 if order == 1 else 4, 0)
         assert run.row("allocations", "Mocking$Service")["count"] == 1
+
+
+def test_a_working_folder_that_the_jvm_cannot_encode(jdk, tmp_path):
+    path, folder = tmp_path / "run.wrench", tmp_path / "größe"
+    folder.mkdir()
+    command = [agent_flag(path), *hazard("Ending").java_arguments]
+    result = java(*command, jdk=jdk, cwd=folder, env={"LC_ALL": "C"}, stdin="\n")
+    assert (result.stdout, result.stderr, agent_errors(path)) == ("done\n", "", [])
+    assert counts(Run(path, "", "", 0, None))["Ending.work()"] == (2000, 0)

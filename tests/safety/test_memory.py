@@ -44,3 +44,18 @@ def test_millions_of_stacks_in_a_small_heap(jdk_index, stacks, options):
     if options.get("mode") == "exact":
         assert any("[overflow]" in row["stack"] for row in sites if "leaf" in row["method"])
         assert notes(run, "overflow")
+
+
+def test_more_generated_subclasses_than_the_budget_holds():
+    options = {"include": r"hazards\.Generated", "mode": "count", "memory": 2 << 20}
+    run = under_agent(hazard("Generated"), 12_000, **options)
+    assert sum(instances(run).values()) == 12_000
+    assert instances(run)["Generated (other subclasses)"] > 0
+    assert run.recording["memory"]["used_bytes"] <= run.recording["memory"]["budget_bytes"]
+
+
+def test_more_methods_than_the_budget_holds():
+    run = under_agent(hazard("Generated"), 8000, mode="count", memory=2 << 20)
+    assert "no room for more methods" in notes(run, "memory")
+    assert counts(run)["Generated.<init>()"] == (8000, 0)
+    assert sum(instances(run).values()) == 8000

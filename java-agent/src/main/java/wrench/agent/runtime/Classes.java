@@ -68,7 +68,8 @@ public final class Classes {
   private ClassInfo overflow(String countedBy) {
     long key = Keyed.mix(2, countedBy == null ? "" : countedBy);
     ClassInfo info = byName.get(key);
-    return info != null ? info : add(key, "[overflow]", null, -1, countedBy);
+    String name = countedBy == null ? "(other classes)" : countedBy + " (other subclasses)";
+    return info != null ? info : add(key, name, null, -1, countedBy);
   }
 
   private ClassInfo add(long key, String name, String loader, long size, String countedBy) {
