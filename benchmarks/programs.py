@@ -30,7 +30,7 @@ def workload(name, long=False):
 def _rhino(long):
     return Workload(
         Program(None, maven_classpath("org.mozilla:rhino:1.7.14")),
-        (str(INPUTS / "words.js"), "350" if long else "100"),
+        (str(INPUTS / "words.js"), "500" if long else "100"),
         (r"org\.mozilla\.javascript\..*",),
         (r"org\.mozilla\.javascript\.Native(Array|JSON|String)",),
     )
@@ -57,13 +57,13 @@ def _clojure(long):
         (r"clojure\.lang\..*", "fractal.*"),
         ("fractal.*",),
     )
-    return replace(short, args=(*short.args, "serial", "5000")) if long else short
+    return replace(short, args=(*short.args, "serial", "7000")) if long else short
 
 
 def _server(long):
     return Workload(
         compile_program(SOURCES / "server", "com.example.server.Server"),
-        ("50000" if long else "8000",),
+        ("75000" if long else "8000",),
         (r"com\.example\..*",),
         (r"com\.example\.server\.Server(\$Account|\$Request)?",),
     )
