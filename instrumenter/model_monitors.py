@@ -53,6 +53,7 @@ class LockWatch(NamedTuple):
     period_ns: int
     timed_from_ns: int | None = None
     threshold_ns: int = 0
+    every_monitor: bool = False
     left_out: int = 0
 
 

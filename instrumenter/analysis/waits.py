@@ -53,13 +53,13 @@ def deadlocks(profile: Analysis) -> list[list[Block]]:
     return ordered
 
 
-def waited_ns(wait: LockWait) -> int:
+def waited_ns(*waits: LockWait) -> int:
     """Samples see short waits too, but the recorder sees virtual threads; each can miss some."""
-    return max(wait.sampled_ns, wait.timed_ns)
+    return max(sum(wait.sampled_ns for wait in waits), sum(wait.timed_ns for wait in waits))
 
 
-def wait_count(wait: LockWait) -> int:
-    return max(wait.sampled, wait.timed)
+def wait_count(*waits: LockWait) -> int:
+    return max(sum(wait.sampled for wait in waits), sum(wait.timed for wait in waits))
 
 
 def taker(profile: Analysis, wait: LockWait | Block) -> tuple[int | None, str]:
@@ -71,7 +71,7 @@ def taker(profile: Analysis, wait: LockWait | Block) -> tuple[int | None, str]:
             owner.startswith(_MACHINERY)
             or owner in _SYNCHRONIZED_COLLECTIONS
             or owner == "java.lang.Object"
-            or (wait.kind != "monitor" and owner.startswith(wait.lock))
+            or (wait.kind != "monitor" and owner.startswith("java.util.concurrent."))
         )
         if frame.method is not None and not inside:
             return frame.method, profile.method_names[frame.method]
@@ -88,9 +88,9 @@ def coverage_notes(profile: Analysis) -> list[str]:
         if watch.timed_from_ns is None:
             text += ", so shorter waits, and those of virtual threads, may be missing."
         else:
-            which = "every wait"
-            if watch.threshold_ns:
-                which += f" over {format_time(watch.threshold_ns)}"
+            which = f"every wait over {format_time(watch.threshold_ns)}"
+            if watch.every_monitor:
+                which += " and all for monitors"
             since = f" from {format_time(watch.timed_from_ns)} on" * (watch.timed_from_ns > 0)
             text += f", and the flight recorder timed {which}{since}."
         notes.append(text)

@@ -9,7 +9,6 @@ from instrumenter.analysis.names import split_name
 from instrumenter.model import class_name
 from instrumenter.model_monitors import LockEvidence
 
-T = TypeVar("T")
 _NAMES_SHOWN = 3
 
 
@@ -22,11 +21,6 @@ class Finding(NamedTuple):
     subject: Hashable  # findings of a kind with the same subject are one
 
 
-def grouped(rows: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return list(groups.values())
 
 
 def evidence_of(profile: Analysis, act: str) -> list[LockEvidence]:

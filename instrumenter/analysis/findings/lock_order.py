@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.findings.finding import (
     Finding,
     distinct,
     evidence_of,
-    grouped,
     listed,
     place,
     short,

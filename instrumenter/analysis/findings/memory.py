@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.findings.finding import Finding, grouped, listed, short
+from instrumenter.analysis.grouping import grouped
+from instrumenter.analysis.findings.finding import Finding, listed, short
 from instrumenter.analysis.gc_series import GcSeries, gc_series
 from instrumenter.analysis.jvm_parts import chosen_jvms
 from instrumenter.analysis.query import Query

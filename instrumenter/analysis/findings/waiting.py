@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.findings.finding import Finding, distinct, grouped, listed, short
+from instrumenter.analysis.grouping import grouped
+from instrumenter.analysis.findings.finding import Finding, distinct, listed, short
 from instrumenter.analysis.spans import duration_of
 from instrumenter.analysis.thread_timeline import all_timelines
 from instrumenter.analysis.units import counted, format_time
@@ -41,15 +42,15 @@ def unfair_lock(profile: Analysis) -> Iterator[Finding]:
 
 
 def _time_kept_out(profile: Analysis, use: LockUse) -> int:
-    seen = sum(
-        waited_ns(wait)
+    seen = (
+        wait
         for wait in profile.table("lock_waits", LockWait)
         if (wait.recording, wait.thread_name, wait.lock)
         == (use.recording, use.thread_name, use.lock)
         and wait.kind in CONTENDED_KINDS
         and taker(profile, wait)[0] == use.method
     )
-    return max(seen, use.wait_ns + use.waited_ns)
+    return max(waited_ns(*seen), use.wait_ns + use.waited_ns)
 
 
 def _describe_starving(profile: Analysis, leader: LockUse, victim: LockUse, waited: int) -> Finding:
@@ -100,13 +101,13 @@ def contention(profile: Analysis) -> Iterator[Finding]:
     # Methods that were seen waiting for one and the same object share a bottleneck.
     locks = grouped(places, lambda at: (at[0].recording, at[0].lock, _sole_lock(at) or id(at)))
     groups = [sorted(chain(*lock), key=waited_ns, reverse=True) for lock in locks]
-    for group in sorted(groups, key=lambda group: -sum(map(waited_ns, group))):
-        waited = sum(map(waited_ns, group))
+    for group in sorted(groups, key=lambda group: -waited_ns(*group)):
+        waited = waited_ns(*group)
         duration = duration_of(profile, group[0].recording)
         span = max(wait.last_ns for wait in group) - min(wait.first_ns for wait in group)
         burst = waited >= _LONG_CONTENTION_NS and waited >= span
         heavy = waited >= max(_NOTICEABLE_NS, _CONTENDED_SHARE * duration) or burst
-        if heavy and sum(map(wait_count, group)) >= _LEAST_WAITS:
+        if heavy and wait_count(*group) >= _LEAST_WAITS:
             yield _describe_contention(profile, group, waited, duration)
 
 

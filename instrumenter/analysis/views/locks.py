@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.query import Query, searcher
 from instrumenter.analysis.totals import known_sum
 from instrumenter.analysis.view import ESTIMATE_COLUMNS, Column, NextStep, Row, View
@@ -39,13 +40,12 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
 
 
 def _untraced(waits: list[LockWait]) -> Row:
-    threads: Counter[str] = Counter()
-    for wait in waits:
-        threads[wait.thread_name] += wait_count(wait)
+    by_thread = grouped(waits, lambda wait: wait.thread_name)
+    threads = Counter({own[0].thread_name: wait_count(*own) for own in by_thread})
     return {
         "acquired": None,
-        "contended": threads.total(),
-        "wait_ns": sum(map(waited_ns, waits)),
+        "contended": wait_count(*waits),
+        "wait_ns": waited_ns(*waits),
         "held_ns": None,
         "threads": dict(threads.most_common()),
         "estimated_fields": {"contended", "wait_ns"},
@@ -58,8 +58,8 @@ def _traced(profile: Analysis, uses: list[LockUse], waits: list[LockWait]) -> Ro
     marks = {"held_ns"} if any(use.held_ns is None for use in uses) else set()
     forms = {use.form for use in uses}
     all_timed = _every_wait_timed(profile, {use.recording for use in uses})
-    count = sum(wait.timed if all_timed else wait_count(wait) for wait in waits)
-    time = sum(wait.timed_ns if all_timed else waited_ns(wait) for wait in waits)
+    count = sum(wait.timed for wait in waits) if all_timed else wait_count(*waits)
+    time = sum(wait.timed_ns for wait in waits) if all_timed else waited_ns(*waits)
     if not all_timed and not forms.isdisjoint(_WAIT_UNSEEN_FORMS):
         marks |= {"contended", "wait_ns"}
     row["contended"], row["wait_ns"] = max(row["contended"], count), max(row["wait_ns"], time)
@@ -74,7 +74,7 @@ def _traced(profile: Analysis, uses: list[LockUse], waits: list[LockWait]) -> Ro
 
 def _every_wait_timed(profile: Analysis, jvms: set[int]) -> bool:
     watches = profile.table("lock_watch", LockWatch)
-    timed = {w.recording for w in watches if w.timed_from_ns == 0 and not w.threshold_ns}
+    timed = {w.recording for w in watches if w.timed_from_ns == 0 and w.every_monitor}
     return all(jvm in timed and profile.data.recordings[jvm]["state"] == "final" for jvm in jvms)
 
 

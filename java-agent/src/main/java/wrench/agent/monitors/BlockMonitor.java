@@ -1,0 +1,105 @@
+package wrench.agent.monitors;
+
+import wrench.agent.runtime.Recording;
+
+/**
+ * Watches waits for locks. Samples run from the first moment and cost little; the flight recorder
+ * costs some tenths of a second to start, so it joins them only once there is something to time.
+ */
+public final class BlockMonitor implements Starting {
+  private static final long FLIGHT_AFTER_NANOS = 500 * Ticks.MILLI;
+  private static final long CONTENTION_WORTH_TIMING_NANOS = 100 * Ticks.MILLI;
+
+  private final Recording recording;
+  private final FlightFeed flight;
+  private final boolean tracing;
+  private final Ticks ticks;
+  private final BlockLog log;
+  private final BlockSampler sampler;
+  private final Deadlocks deadlocks;
+  private Long timedFrom;
+
+  public BlockMonitor(Surroundings around, boolean tracing) {
+    recording = around.recording;
+    flight = around.flight;
+    this.tracing = tracing;
+    ticks = new Ticks(around.options.locksMillis, 100);
+    log = new BlockLog(recording.budget);
+    sampler = new BlockSampler(recording, log);
+    deadlocks = new Deadlocks(around.refreshProfile);
+    if (flight != null) {
+      FlightBlocks.subscribe(around, log, tracing);
+    }
+  }
+
+  @Override
+  public void start() {
+    if (flight != null && tracing) {
+      flight.startNow();
+    }
+    if (flight != null && flight.isRunning()) {
+      timedFrom = 0L;
+    }
+  }
+
+  @Override
+  public long poll(long now) {
+    ticks.begin();
+    look(false);
+    return ticks.end();
+  }
+
+  @Override
+  public void stop() {
+    look(true);
+    synchronized (log) {
+      // The recorder tells of a wait only when it ends.
+      for (Block block : sampler.ongoing().values()) {
+        if (timedFrom != null && !block.own) {
+          BlockLog.Total total = log.totalOf(block);
+          total.timed++;
+          total.timedNanos += block.to - block.from;
+        }
+      }
+    }
+  }
+
+  @Override
+  public void write(Tables tables) {
+    synchronized (log) {
+      deadlocks.writing();
+      tables.table(
+          "lock_watch",
+          "recording",
+          "period_ns",
+          "timed_from_ns",
+          "threshold_ns",
+          "every_monitor",
+          "left_out");
+      tables.row(0, ticks.period, timedFrom, FlightBlocks.THRESHOLD_NANOS, tracing, log.leftOut);
+      log.write(tables);
+    }
+  }
+
+  private void look(boolean last) {
+    String announcement;
+    boolean worthTiming;
+    boolean timing = flight != null && flight.isRunning();
+    synchronized (log) {
+      if (timing && timedFrom == null) {
+        timedFrom = recording.elapsedNanos();
+      }
+      sampler.sample(last);
+      deadlocks.search(sampler.ongoing());
+      announcement = deadlocks.takeAnnouncement(last);
+      worthTiming =
+          sampler.sawVirtualThreads
+              || (sampler.contendedNanos >= CONTENTION_WORTH_TIMING_NANOS
+                  && recording.elapsedNanos() >= FLIGHT_AFTER_NANOS);
+    }
+    Deadlocks.print(announcement);
+    if (worthTiming && flight != null && !recording.isStopped()) {
+      flight.startSoon();
+    }
+  }
+}

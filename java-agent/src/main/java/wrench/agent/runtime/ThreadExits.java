@@ -1,0 +1,49 @@
+package wrench.agent.runtime;
+
+import wrench.agent.boot.WrenchProbe0Exit;
+
+/** Directs the hook in {@code Thread.exit} to the window that watches threads. */
+public final class ThreadExits {
+  private static volatile Runnable listener;
+  private static volatile boolean hooked;
+
+  private ThreadExits() {}
+
+  /** Null for none. The listener runs on the thread that is ending. */
+  public static void listen(Runnable next) {
+    listener = next;
+  }
+
+  public static boolean isHooked() {
+    return hooked;
+  }
+
+  /** Makes the class that the hook calls. */
+  public static void prepare() {
+    BootClasses.define("WrenchProbe0Exit");
+    Relay.connect();
+  }
+
+  public static void setHooked(boolean now) {
+    hooked = now;
+  }
+
+  private static final class Relay implements Runnable {
+    static void connect() {
+      WrenchProbe0Exit.listener = new Relay();
+    }
+
+    @Override
+    public void run() {
+      Runnable current = listener;
+      if (current != null) {
+        ThreadState suspended = Sink.suspend();
+        try {
+          current.run();
+        } finally {
+          Sink.resume(suspended);
+        }
+      }
+    }
+  }
+}
