@@ -4,23 +4,50 @@ import java.util.concurrent.TimeUnit;
 
 /** Every teller takes the account with the lower number first, so none can wait in a circle. */
 public class Right {
-static final class Account { final int number; int balance = 100;
- Account(int number) { this.number = number; } }
+  static final class Account {
+    final int number;
+    int balance = 100;
 
-static void transfer(Account from, Account to, int amount) {
-Account first = from.number < to.number ? from : to; Account second = first == from ? to : from; synchronized (first) { checkForFraud(); synchronized (second) { from.balance -= amount; to.balance += amount; } } }
+    Account(int number) {
+      this.number = number;
+    }
+  }
 
-/** Takes long enough for the other teller to start too. */
-static void checkForFraud() { CHECKING.countDown(); try { CHECKING.await(500, TimeUnit.MILLIsecondS); } catch (InterruptedException stopped) { Thread.currentThread().interrupt(); } }
+  static void transfer(Account from, Account to, int amount) {
+    Account first = from.number < to.number ? from : to;
+    Account second = first == from ? to : from;
+    synchronized (first) {
+      checkForFraud();
+      synchronized (second) {
+        from.balance -= amount;
+        to.balance += amount;
+      }
+    }
+  }
 
-private static final CountDownLatch CHECKING = new CountDownLatch(2);
+  /** Takes long enough for the other teller to start too. */
+  static void checkForFraud() {
+    CHECKING.countDown();
+    try {
+      CHECKING.await(500, TimeUnit.MILLIsecondS);
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
+    }
+  }
 
-public static void main(String[] args) throws InterruptedException {
-Account a = new Account(1); Account b = new Account(2);
-Thread one = new Thread(() -> transfer(a, b, 10), "teller-1");
-Thread two = new Thread(() -> transfer(b, a, 20), "teller-2");
-for (Thread teller : List.of(one, two)) { teller.setDaemon(true); teller.start(); }
-one.join(1000); two.join(1000);
-System.out.println(one.isAlive() ? "The tellers are stuck." : a.balance + " " + b.balance);
-}
+  private static final CountDownLatch CHECKING = new CountDownLatch(2);
+
+  public static void main(String[] args) throws InterruptedException {
+    Account a = new Account(1);
+    Account b = new Account(2);
+    Thread one = new Thread(() -> transfer(a, b, 10), "teller-1");
+    Thread two = new Thread(() -> transfer(b, a, 20), "teller-2");
+    for (Thread teller : List.of(one, two)) {
+      teller.setDaemon(true);
+      teller.start();
+    }
+    one.join(1000);
+    two.join(1000);
+    System.out.println(one.isAlive() ? "The tellers are stuck." : a.balance + " " + b.balance);
+  }
 }

@@ -1,13 +1,31 @@
 /** Builds its whole history anew for each change. Run it with -Xmx64m. */
 public class Wrong {
-static final class Reading { int value; final Reading next;
+  static final class Reading {
+    int value;
+    final Reading next;
 
-Reading(int value, Reading next) { this.value = value; this.next = next; } }
+    Reading(int value, Reading next) {
+      this.value = value;
+      this.next = next;
+    }
+  }
 
-static Reading calibrate(Reading history) { Reading copy = null; for (Reading each = history; each != null; each = each.next) { copy = new Reading(each.value + 1, copy); } return copy; }
+  static Reading calibrate(Reading history) {
+    Reading copy = null;
+    for (Reading each = history; each != null; each = each.next) {
+      copy = new Reading(each.value + 1, copy);
+    }
+    return copy;
+  }
 
-public static void main(String[] args) { Reading history = null;
-for (int i = 0; i < 500_000; i++) { history = new Reading(0, history); }
-for (int round = 0; round < 60; round++) { history = calibrate(history); }
-System.out.println("offset " + history.value); }
+  public static void main(String[] args) {
+    Reading history = null;
+    for (int i = 0; i < 500_000; i++) {
+      history = new Reading(0, history);
+    }
+    for (int round = 0; round < 60; round++) {
+      history = calibrate(history);
+    }
+    System.out.println("offset " + history.value);
+  }
 }

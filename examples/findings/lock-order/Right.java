@@ -2,17 +2,35 @@ import java.util.List;
 
 /** Each transfer takes the account with the lower number first. */
 public class Right {
-static final class Account { final int number; int balance = 100;
- Account(int number) { this.number = number; } }
+  static final class Account {
+    final int number;
+    int balance = 100;
 
-static void transfer(Account from, Account to, int amount) {
-Account first = from.number < to.number ? from : to; Account second = first == from ? to : from; synchronized (first) {  synchronized (second) { from.balance -= amount; to.balance += amount; } } }
+    Account(int number) {
+      this.number = number;
+    }
+  }
 
-public static void main(String[] args) throws InterruptedException {
-Account a = new Account(1); Account b = new Account(2);
-Thread morning = new Thread(() -> transfer(a, b, 10), "morning");
-Thread evening = new Thread(() -> transfer(b, a, 20), "evening");
-for (Thread teller : List.of(morning, evening)) { teller.start(); teller.join(); }
-System.out.println(a.balance + " " + b.balance);
-}
+  static void transfer(Account from, Account to, int amount) {
+    Account first = from.number < to.number ? from : to;
+    Account second = first == from ? to : from;
+    synchronized (first) {
+      synchronized (second) {
+        from.balance -= amount;
+        to.balance += amount;
+      }
+    }
+  }
+
+  public static void main(String[] args) throws InterruptedException {
+    Account a = new Account(1);
+    Account b = new Account(2);
+    Thread morning = new Thread(() -> transfer(a, b, 10), "morning");
+    Thread evening = new Thread(() -> transfer(b, a, 20), "evening");
+    for (Thread teller : List.of(morning, evening)) {
+      teller.start();
+      teller.join();
+    }
+    System.out.println(a.balance + " " + b.balance);
+  }
 }

@@ -3,27 +3,78 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** Consumers queue at a fair lock, so each is served in the order that it came. */
 public class Right {
-static final class Buffer { private static final int CAPACITY = 8;
+  static final class Buffer {
+    private static final int CAPACITY = 8;
 
-private final Lock queue = new ReentrantLock(true); private int items; private boolean closed;
+    private final Lock queue = new ReentrantLock(true);
+    private int items;
+    private boolean closed;
 
-synchronized void put() throws InterruptedException { while (items == CAPACITY) { wait(); } items++; notifyAll(); }
+    synchronized void put() throws InterruptedException {
+      while (items == CAPACITY) {
+        wait();
+      }
+      items++;
+      notifyAll();
+    }
 
-/** False once the buffer is closed. */
-boolean take(int load) throws InterruptedException { queue.lock(); try { return takeInTurn(load); } finally { queue.unlock(); } }
+    /** False once the buffer is closed. */
+    boolean take(int load) throws InterruptedException {
+      queue.lock();
+      try {
+        return takeInTurn(load);
+      } finally {
+        queue.unlock();
+      }
+    }
 
-private synchronized boolean takeInTurn(int load) throws InterruptedException { while (items < load) { if (closed) { return false; } wait(); } items -= load; notifyAll(); return true; }
+    private synchronized boolean takeInTurn(int load) throws InterruptedException {
+      while (items < load) {
+        if (closed) {
+          return false;
+        }
+        wait();
+      }
+      items -= load;
+      notifyAll();
+      return true;
+    }
 
-synchronized void close() { closed = true; notifyAll(); } }
+    synchronized void close() {
+      closed = true;
+      notifyAll();
+    }
+  }
 
-static Thread consumer(String name, Buffer buffer, int load) {
-Thread thread = new Thread(() -> { try { int loads = 0; while (buffer.take(load)) { loads++; } System.out.println(name + " got " + loads + " loads"); } catch (InterruptedException stopped) { Thread.currentThread().interrupt(); } }, name);
-thread.start(); return thread; }
+  static Thread consumer(String name, Buffer buffer, int load) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                int loads = 0;
+                while (buffer.take(load)) {
+                  loads++;
+                }
+                System.out.println(name + " got " + loads + " loads");
+              } catch (InterruptedException stopped) {
+                Thread.currentThread().interrupt();
+              }
+            },
+            name);
+    thread.start();
+    return thread;
+  }
 
-public static void main(String[] args) throws InterruptedException {
-Buffer buffer = new Buffer();
-Thread bicycle = consumer("bicycle", buffer, 1); Thread truck = consumer("truck", buffer, Buffer.CAPACITY);
-for (int i = 0; i < 300; i++) { Thread.sleep(2); buffer.put(); }
-buffer.close(); bicycle.join(); truck.join();
-}
+  public static void main(String[] args) throws InterruptedException {
+    Buffer buffer = new Buffer();
+    Thread bicycle = consumer("bicycle", buffer, 1);
+    Thread truck = consumer("truck", buffer, Buffer.CAPACITY);
+    for (int i = 0; i < 300; i++) {
+      Thread.sleep(2);
+      buffer.put();
+    }
+    buffer.close();
+    bicycle.join();
+    truck.join();
+  }
 }

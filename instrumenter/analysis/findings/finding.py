@@ -1,8 +1,7 @@
 """A finding, and the words that findings share."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from typing import NamedTuple, TypeVar
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.names import split_name
@@ -19,8 +18,6 @@ class Finding(NamedTuple):
     threads: list[str]
     stacks: list[int | None]
     subject: Hashable  # findings of a kind with the same subject are one
-
-
 
 
 def evidence_of(profile: Analysis, act: str) -> list[LockEvidence]:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.findings.finding import (
     Finding,
     distinct,
@@ -13,6 +12,7 @@ from instrumenter.analysis.findings.finding import (
     place,
     short,
 )
+from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.waits import deadlocks, taker
 from instrumenter.model_monitors import LockEvidence
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.findings.finding import Finding, listed, short
 from instrumenter.analysis.gc_series import GcSeries, gc_series
+from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.jvm_parts import chosen_jvms
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.selection import select

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.findings.finding import Finding, distinct, listed, short
+from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.spans import duration_of
 from instrumenter.analysis.thread_timeline import all_timelines
 from instrumenter.analysis.units import counted, format_time

@@ -63,6 +63,8 @@ def _traced(profile: Analysis, uses: list[LockUse], waits: list[LockWait]) -> Ro
     if not all_timed and not forms.isdisjoint(_WAIT_UNSEEN_FORMS):
         marks |= {"contended", "wait_ns"}
     row["contended"], row["wait_ns"] = max(row["contended"], count), max(row["wait_ns"], time)
+    if "wait_ns" in marks and not profile.table("lock_watch", LockWatch):
+        row["contended"] = row["wait_ns"] = None
     if forms == {"collection"} and row["held_ns"] is not None:
         # The probes time the whole call.
         row["held_ns"] = max(0, row["held_ns"] - time)

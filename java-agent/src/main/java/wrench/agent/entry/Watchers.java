@@ -39,10 +39,7 @@ final class Watchers {
   }
 
   /** Called for every window, kept or not, just before its poller and its recording start. */
-  static void start(Options options, Instrumentation instrumentation, List<Monitor> monitors) {}
-
-  private static void begin(
-      Options options, Instrumentation instrumentation, List<Monitor> monitors) {
+  static void start(Options options, Instrumentation instrumentation, List<Monitor> monitors) {
     if (options.threadsMillis > 0) {
       if (options.delayMillis == 0 && ThreadMonitor.isAlone()) {
         exitHook(instrumentation).installBeforeNextThread();
@@ -82,7 +79,6 @@ final class Watchers {
       around.flight.startNow();
     }
     monitors.add(new AllocatedBytes(around.recording));
-    begin(around.options, around.instrumentation, monitors);
     return monitors;
   }
 

@@ -7,8 +7,8 @@ import wrench.agent.runtime.Recording;
  * costs some tenths of a second to start, so it joins them only once there is something to time.
  */
 public final class BlockMonitor implements Starting {
-  private static final long FLIGHT_AFTER_NANOS = 500 * Ticks.MILLI;
-  private static final long CONTENTION_WORTH_TIMING_NANOS = 100 * Ticks.MILLI;
+  private static final long FLIGHT_AFTER_NANOS = 2000 * Ticks.MILLI;
+  private static final int BLOCKS_WORTH_TIMING = 20;
 
   private final Recording recording;
   private final FlightFeed flight;
@@ -94,7 +94,7 @@ public final class BlockMonitor implements Starting {
       announcement = deadlocks.takeAnnouncement(last);
       worthTiming =
           sampler.sawVirtualThreads
-              || (sampler.contendedNanos >= CONTENTION_WORTH_TIMING_NANOS
+              || (sampler.contendedBlocks >= BLOCKS_WORTH_TIMING
                   && recording.elapsedNanos() >= FLIGHT_AFTER_NANOS);
     }
     Deadlocks.print(announcement);

@@ -24,8 +24,8 @@ final class BlockSampler {
   private static final long LONGEST_GAP_NANOS = 100 * Ticks.MILLI;
   private static final int MOST_STACKS_AT_ONCE = 256;
 
-  /** The sampled time for which the application's threads competed for locks. */
-  long contendedNanos;
+  /** How often it saw the application's threads compete for a lock. */
+  long contendedBlocks;
 
   boolean sawVirtualThreads;
 
@@ -174,6 +174,7 @@ final class BlockSampler {
     if (!block.own) {
       wait.total = log.totalOf(block);
       wait.total.sampled++;
+      contendedBlocks += waiting.competes() ? 1 : 0;
       wait.total.sawLock(block.lockId);
     }
     if (!wait.dull) {
@@ -186,7 +187,6 @@ final class BlockSampler {
     if (wait.total != null) {
       wait.total.sampledNanos += elapsed;
       wait.total.cover(Math.max(at - elapsed, 0), at);
-      contendedNanos += wait.block.waiting.competes() ? elapsed : 0;
     }
     if (wait.block != null && wait.block.ongoing) {
       wait.block.to = at;

@@ -11,8 +11,10 @@ import wrench.agent.runtime.AgentThread;
 import wrench.agent.runtime.EndedThreads;
 import wrench.agent.runtime.Fields;
 import wrench.agent.runtime.Recording;
+import wrench.agent.runtime.Sink;
 import wrench.agent.runtime.ThreadExits;
 import wrench.agent.runtime.ThreadMeters;
+import wrench.agent.runtime.ThreadState;
 
 /** Follows every platform thread: its state at each look, and its meters in each interval. */
 public final class ThreadMonitor implements Starting {
@@ -27,6 +29,7 @@ public final class ThreadMonitor implements Starting {
   private final Recording recording;
   private final Runnable installHook;
   private final long intervalNanos;
+  private final boolean probesRun;
   private final Ticks ticks;
   private final int mostThreads;
   private final long rowsInAll;
@@ -51,6 +54,7 @@ public final class ThreadMonitor implements Starting {
     this.installHook = installHook;
     intervalNanos = around.options.threadsMillis * Ticks.MILLI;
     intervalEnd = intervalNanos;
+    probesRun = around.options.mode.countsCalls() || around.options.locks.equals("trace");
     ticks = new Ticks(around.options.threadsMillis, 50);
     mostThreads = (int) Math.min(recording.budget.limit / 8 / WatchedThread.BYTES, 100_000);
     rowsInAll = Math.min(MOST_ROWS_IN_ALL, recording.budget.limit / 16 / History.ROW_BYTES);
@@ -84,7 +88,12 @@ public final class ThreadMonitor implements Starting {
         new Runnable() {
           @Override
           public void run() {
-            exits.add(new ThreadReading(Thread.currentThread()));
+            ThreadState suspended = probesRun ? Sink.suspend() : null;
+            try {
+              exits.add(new ThreadReading(Thread.currentThread()));
+            } finally {
+              Sink.resume(suspended);
+            }
           }
         });
   }
@@ -223,7 +232,9 @@ public final class ThreadMonitor implements Starting {
               + " once they have ended. Raise `memory`.");
       return null;
     }
-    return add(Fields.idOf(thread), thread.getName(), AgentThread.isOwn(thread), startedAt);
+    // The launcher's last thread does little but wait for the profile to be written.
+    boolean own = AgentThread.isOwn(thread) || isLauncher(thread);
+    return add(Fields.idOf(thread), thread.getName(), own, startedAt);
   }
 
   private WatchedThread add(long id, String name, boolean own, long startedAt) {

@@ -42,7 +42,9 @@ final class Waiting {
   }
 
   static Waiting toEnter(String monitorClass, Frames frames) {
-    return new Waiting(MONITOR, monitorClass, frames);
+    // The JVM locks an int[] of its own while it links a class.
+    boolean linking = monitorClass.equals("[I") && frames.size() > 0 && isJdk(frames.className(0));
+    return new Waiting(linking ? null : MONITOR, monitorClass, frames);
   }
 
   /** For a thread that is parked on, or in {@code wait} of, an object of the class. */

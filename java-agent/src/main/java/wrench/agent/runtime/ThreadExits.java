@@ -37,12 +37,7 @@ public final class ThreadExits {
     public void run() {
       Runnable current = listener;
       if (current != null) {
-        ThreadState suspended = Sink.suspend();
-        try {
-          current.run();
-        } finally {
-          Sink.resume(suspended);
-        }
+        current.run();
       }
     }
   }

@@ -16,6 +16,10 @@ final class Hold {
   int hash;
   boolean wanted;
   boolean reentered;
+
+  /** Re-entered at the same site, so that the outer hold counts its time. */
+  boolean repeated;
+
   boolean foundTaken;
   int turnsBefore;
   long since;

@@ -83,7 +83,12 @@ final class TracedThread {
       hold.hash = System.identityHashCode(lock);
       hold.object = trace.objects.find(lock, hold.hash, use.site, id);
     }
-    hold.reentered = holds.indexOf(lock, hold.hash, form.isExplicit(), holds.size - 1) >= 0;
+    int outer = holds.indexOf(lock, hold.hash, form.isExplicit(), holds.size - 1);
+    hold.reentered = outer >= 0;
+    hold.repeated = false;
+    for (int i = 0; i <= outer; i++) {
+      hold.repeated |= holds.entries[i].use == use && isSameLock(holds.entries[i], hold);
+    }
     LockObject object = hold.object;
     use.took(object);
     if (object != null) {
@@ -92,7 +97,7 @@ final class TracedThread {
     }
     hold.foundTaken =
         form.isExplicit()
-            ? JdkLocks.isTaken(lock, form == Form.READ)
+            ? !hold.reentered && JdkLocks.isTaken(lock, form == Form.READ)
             : form == Form.BLOCK && object != null && object.holder != 0 && object.holder != id;
     hold.since = System.nanoTime();
     return hold;
@@ -258,7 +263,7 @@ final class TracedThread {
       }
     } else if (!alive) {
       copy.holdsUnknown |= hold.form().isExplicit();
-    } else if (hold.form() != Form.COLLECTION) {
+    } else if (hold.form() != Form.COLLECTION && !hold.repeated) {
       copy.heldNanos += nanos;
     }
   }
@@ -289,7 +294,7 @@ final class TracedThread {
     Hold hold = holds.entries[index];
     if (!hold.wanted) {
       hold.use.last = System.nanoTime();
-      hold.use.heldNanos += hold.use.last - hold.since;
+      hold.use.heldNanos += hold.repeated ? 0 : hold.use.last - hold.since;
       if (hold.object != null && !hold.reentered && hold.object.holder == id) {
         hold.object.holder = 0;
       }

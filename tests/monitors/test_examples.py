@@ -1,0 +1,43 @@
+"""Each wrong program in examples/findings is named, and each right one raises nothing."""
+
+import pytest
+
+from tests.support import ROOT, compile_program, profile
+
+# The lock monitor that each finding needs, and words that its message must hold.
+FINDINGS = {
+    "deadlock": ("contention", "teller-1 waits in Wrong.transfer for the Wrong$Account"),
+    "lock-order": ("trace", "in opposite orders"),
+    "split-lock": ("trace", "careful checks and then changes it in Wrong.putIfAbsent"),
+    "shared-constant-lock": ("trace", 'the interned string "lock"'),
+    "unfair-lock": ("trace", "truck is starved at the Wrong$Buffer"),
+    "wasted-wakeups": ("trace", "Wrong$Group.meetSanta"),
+    "contention": ("contention", "Wrong.merge"),
+    "idle-pool": ("contention", "its 4 workers"),
+    "gc-pressure": ("contention", "Most was allocated by main"),
+}
+EXAMPLES = ROOT / "examples" / "findings"
+
+
+def findings(kind, main):
+    config = {"mode": "off", "locks": FINDINGS[kind][0]}
+    options = ["-Xmx64m"] if kind == "gc-pressure" else []
+    program = compile_program(EXAMPLES / kind, main)
+    return profile(program, config=config, jvm_options=options, verify=False).rows("findings")
+
+
+def test_every_example_is_tested():
+    assert {path.name for path in EXAMPLES.iterdir() if path.is_dir()} == set(FINDINGS)
+
+
+@pytest.mark.parametrize("kind", FINDINGS)
+def test_the_wrong_program_is_named(kind):
+    (finding,) = (row for row in findings(kind, "Wrong") if row["kind"] == kind)
+    assert FINDINGS[kind][1] in finding["message"]
+    assert finding["threads"]
+    assert finding["stacks"] or kind == "gc-pressure"
+
+
+@pytest.mark.parametrize("kind", FINDINGS)
+def test_the_right_program_raises_nothing(kind):
+    assert findings(kind, "Right") == []

@@ -1,0 +1,121 @@
+"""`locks: trace` on programs that lock a known number of times."""
+
+import re
+
+import pytest
+
+from tests.support import all_jdks, profile
+
+MS = 1_000_000
+ROUNDS = 20_000
+ACQUIRED = {
+    ("Traced$Inner", "block"): ROUNDS,
+    ("Traced", "method"): ROUNDS,
+    ("Traced", "nested"): ROUNDS + 1,
+    ("Traced$Inner", "nested"): ROUNDS + 1,
+    ("Class", "ofClass"): ROUNDS,
+    ("Traced", "throwing"): ROUNDS,
+    ("Traced$Inner", "throwing"): ROUNDS,
+    ("Traced", "recurse"): 200,
+    ("ReentrantLock", "explicit"): 2 * ROUNDS,
+    ("ReentrantReadWriteLock", "readAndWrite"): 3 * ROUNDS,
+    ("StampedLock", "stamps"): 2 * ROUNDS,
+    ("Collections$SynchronizedRandomAccessList", "collections"): 2 * ROUNDS,
+    ("Hashtable", "collections"): ROUNDS,
+}
+HOT = {"block", "method", "nested", "ofClass", "throwing", "explicit", "collections"}
+
+
+def by_place(run):
+    def last(name):
+        return name.partition("(")[0].rpartition(".")[2]
+
+    return {(last(row["lock"]), last(row["method"])): row for row in run.rows("locks")}
+
+
+@pytest.fixture(scope="module")
+def traced(program):
+    return profile(program("Traced"), config={"locks": "trace"})
+
+
+def test_every_way_of_locking_is_counted_and_tracing_adds_no_contention(traced):
+    rows = by_place(traced)
+    assert {place: rows[place]["acquired"] for place in ACQUIRED} == ACQUIRED
+    assert {(rows[place]["contended"], rows[place]["wait_ns"]) for place in ACQUIRED} == {(0, 0)}
+    assert rows["Traced", "method"]["threads"] == {"main": ROUNDS}
+    assert not [lock for lock, _ in rows if lock in ("ArrayList", "Traced$Door")]
+    assert not traced.rows("findings")
+
+
+def test_the_program_runs_as_before_and_its_locks_can_be_collected(traced):
+    assert traced.stdout.endswith(" true\n")
+    traced.assert_same_as_java()
+
+
+@pytest.mark.parametrize(
+    ("lock", "method", "contended"),
+    [
+        ("Traced", "lateMethod", 1),
+        ("Traced$Inner", "lateBlock", 1),
+        ("ReentrantLock", "lateLock", 2),
+    ],
+)
+def test_the_wait_and_the_hold_of_each_form(traced, lock, method, contended):
+    rows = by_place(traced)
+    waiter, holder = rows[lock, method], rows[lock, "contend"]
+    assert (waiter["acquired"], waiter["contended"], waiter["estimated"]) == (1, contended, False)
+    assert waiter["wait_ns"] >= 200 * MS
+    assert holder["held_ns"] >= 200 * MS
+    assert waiter["held_ns"] < waiter["wait_ns"]
+
+
+def test_waits_and_signals_are_counted_and_a_wait_is_no_hold(traced):
+    rows = by_place(traced)
+    for place in (("Traced", "sleepOnMonitor"), ("ReentrantLock", "sleepOnCondition")):
+        assert (rows[place]["waits"], rows[place]["wakeups"]) == (1, 1)
+        assert rows[place]["held_ns"] < 400 * MS <= rows[place]["waited_ns"]
+    assert (rows["Traced", "wake"]["notifies"], rows["Traced", "wake"]["notify_alls"]) == (1, 1)
+    assert rows["ReentrantLock", "wake"]["notify_alls"] == 1
+
+
+def test_on_each_jdk_traced_methods_are_counted_and_still_compiled(program, jdk, tmp_path):
+    log = tmp_path / "jit.log"
+    options = [f"-Xlog:jit+compilation=debug,monitormismatch=info:file={log}", "-Xbatch"]
+    options += ["-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,com.example.Traced::*"]
+    options += ["-XX:CompileCommand=dontinline,com.example.Traced::*"]
+    config = {"locks": "trace", "mode": "count" if jdk.major > 17 else "off"}
+    run = profile(program("Traced"), config=config, jdk=jdk, jvm_options=options)
+    rows = by_place(run)
+    assert {place: rows[place]["acquired"] for place in ACQUIRED} == ACQUIRED
+    assert rows["Traced", "lateMethod"]["wait_ns"] >= 200 * MS
+    text = log.read_text()
+    assert not re.search("SKIPPED|not compilable|Monitor mismatch", text)
+    for tier in "34":
+        assert set(re.findall(rf" {tier} +com\.example\.Traced::(\w+)", text)) >= HOT
+
+
+def test_only_what_is_dangerous_is_a_finding(program):
+    run = profile(program("Orders"), config={"locks": "trace", "mode": "off"})
+    order, constant = run.rows("findings")
+    assert (order["kind"], len(order["stacks"])) == ("lock-order", 3)
+    assert "Circle" in order["message"] and "Object" not in order["message"]
+    assert constant["kind"] == "shared-constant-lock" and "Integer 7" in constant["message"]
+
+
+def test_tracing_the_jdks_own_collections_leaves_the_agents_locking_out(program):
+    include = [r"com\.example\..*", r"java\.util\.(Hashtable|Collections.*|concurrent\..*Map)"]
+    config = {"locks": "trace", "mode": "count", "include": include}
+    run = profile(program("Traced"), config=config)
+    assert by_place(run)["Hashtable", "put"]["acquired"] == ROUNDS
+    assert not [name for row in run.rows("locks") for name in row["threads"] if "wrench" in name]
+
+
+def test_virtual_thread_churn_is_counted_within_the_budget(program):
+    jdk = all_jdks()[-1]
+    if jdk.major < 21:
+        pytest.skip("needs JDK 21")
+    config = {"locks": "trace", "mode": "off", "memory": "4MB"}
+    options = {"jdk": jdk, "jvm_options": ["-Xmx48m"], "verify": False}
+    run = profile(program("Churn"), args=[100_000, "virtual"], config=config, **options)
+    assert by_place(run)["Class", "count"]["acquired"] == 100_000
+    assert run.recording["memory"]["used_bytes"] <= run.recording["memory"]["budget_bytes"]

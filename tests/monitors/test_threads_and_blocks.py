@@ -1,0 +1,166 @@
+"""The default monitors on real JVMs, with no class of the application rewritten."""
+
+
+import pytest
+
+import instrumenter
+from instrumenter.analysis.thread_timeline import all_timelines
+from instrumenter.jvm.agent_jar import agent_jar
+from instrumenter.model_monitors import METERS
+from tests.support import Run, agent_errors, default_jdk, java, profile, running
+
+MS = 1_000_000
+LOCKS = "java.util.concurrent.locks."
+AWAITED = {
+    "on-monitor": ("com.example.Waits$Gate", "main"),
+    "on-lock": (LOCKS + "ReentrantLock", "main"),
+    "on-read": (LOCKS + "ReentrantReadWriteLock", "main"),
+    "on-stamp": (LOCKS + "StampedLock", None),
+    "on-semaphore": ("java.util.concurrent.Semaphore", None),
+    "on-latch": ("java.util.concurrent.CountDownLatch", None),
+    "on-barrier": ("java.util.concurrent.CyclicBarrier", None),
+    "on-condition": (LOCKS + "Condition", None),
+}
+
+
+@pytest.fixture(scope="module")
+def waits(program):
+    return profile(program("Waits"), args=[1], config={"mode": "off", "threads": "100ms"})
+
+
+def long_blocks(run):
+    return [row for row in run.rows("blocks") if row["wait_ns"] > 250 * MS]
+
+
+def assert_one_block_of_each_kind(run):
+    found = [(row["thread"], (row["lock"], row["owner"])) for row in long_blocks(run)]
+    assert sorted(found) == sorted(AWAITED.items())
+
+
+def assert_brief_threads(run):
+    brief = run.rows("threads", match="^brief-")
+    assert sorted(row["name"] for row in brief) == sorted(f"brief-{i}" for i in range(20))
+    for row in brief:
+        assert (row["state"], row["estimated"]) == ("TERMINATED", False)
+        assert 1_000_000 <= row["allocated_bytes"] < 1_500_000
+        assert row["cpu_ns"] > 0
+
+
+def test_threads_that_live_for_an_instant_have_their_meters(waits):
+    assert_brief_threads(waits)
+    assert waits.recording["notes"] == []
+
+
+def test_cpu_time_is_the_threads_own(waits):
+    own_reading = int(waits.stdout)
+    assert own_reading <= waits.row("threads", "burner")["cpu_ns"] < own_reading + 50 * MS
+    assert sum(row["cpu_percent"] for row in waits.rows("threads")) == pytest.approx(100)
+
+
+def test_blocked_and_waited_are_the_jvms_figures(waits):
+    blocked, waited = waits.row("threads", "on-monitor"), waits.row("threads", "on-latch")
+    assert blocked["blocked_count"] >= 1 and blocked["blocked_ns"] >= 399 * MS
+    assert waited["waited_count"] >= 1 and waited["waited_ns"] >= 399 * MS
+
+
+def test_intervals_add_up_to_the_totals(waits):
+    for line in all_timelines(waits.profile):
+        for meter in METERS:
+            assert sum(getattr(each, meter) for each in line.intervals) == getattr(
+                line.thread, meter
+            )
+
+
+def test_a_wait_for_a_lock_is_drawn_as_blocked(waits):
+    window = 0, waits.recording["duration_ns"]
+    main_state = {
+        line.thread.name: line.strip(window, 1)[0] for line in all_timelines(waits.profile)
+    }
+    names = "on-monitor", "on-lock", "on-latch", "idler", "Signal Dispatcher"
+    assert [main_state[name] for name in names] == ["blocked"] * 2 + ["waiting"] * 3
+
+
+def test_a_window_shows_only_its_part(waits):
+    start = waits.row("threads", "burner")["started_ns"]
+    assert not waits.rows("threads", match="burner", to_ns=start - 1)
+    assert not waits.rows("threads", match="brief", from_ns=start)
+
+
+def test_blocks_from_the_first_moment_are_named_as_the_user_knows_them(waits):
+    assert_one_block_of_each_kind(waits)
+    (block,) = (row for row in long_blocks(waits) if row["thread"] == "on-monitor")
+    assert block["stack"][0].startswith("com.example.Waits.enter(Waits.java:")
+    assert block["thread_id"] == waits.row("threads", "on-monitor")["id"]
+    assert block["owner_id"] == waits.row("threads", "main")["id"]
+    assert not (block["deadlocked"] or block["ongoing"])
+
+
+def test_an_idle_pool_and_cooperation_are_not_contention(waits):
+    assert not [row for row in waits.rows("blocks", thread="idler") if row["kind"] != "monitor"]
+    contended = {row["lock"] for row in waits.rows("locks") if row["wait_ns"] > 250 * MS}
+    assert contended == {AWAITED[f"on-{name}"][0] for name in ("monitor", "lock", "read", "stamp")}
+    assert not waits.rows("findings")
+
+
+def test_wrenchs_threads_are_hidden_unless_asked_for(waits):
+    assert not waits.rows("threads", match="wrench")
+    assert "wrench-monitor" in {row["name"] for row in waits.rows("threads", thread="wrench-")}
+
+
+def test_on_each_jdk_the_recorder_times_a_sampled_block_without_doubling_it(program, jdk):
+    run = profile(program("Waits"), args=[1], config={"mode": "sample"}, jdk=jdk)
+    assert_brief_threads(run)
+    assert_one_block_of_each_kind(run)
+    assert all(row["wait_ns"] >= 400 * MS and not row["estimated"] for row in long_blocks(run))
+
+
+def test_each_monitor_can_be_switched_off(program):
+    config = {"mode": "off", "threads": False, "locks": "off"}
+    run = profile(program("Waits"), args=[0], config=config)
+    assert run.rows("gc")
+    assert "threads: true" in run.rows("threads").why_empty
+    assert "locks: contention" in run.rows("blocks").why_empty
+
+
+def test_a_deadlock_is_in_the_profile_by_the_time_it_is_announced(program, tmp_path):
+    path = tmp_path / "hang.wrench"
+    agent = f"-javaagent:{agent_jar()}=output={path},mode=off,threads=0,gc=0,interval=600000"
+    command = [default_jdk().tool("java"), agent, *program("Hang").java_arguments]
+    with running(command) as process:
+        headline = process.stderr.readline()
+        process.kill()
+        announcement = process.stderr.read()
+    assert headline == "wrench: deadlock: 3 threads wait for each other\n"
+    assert announcement.count("at com.example.Hang.lambda$main") >= 3
+    assert 'held by "three?[2J"' in announcement
+    hung = instrumenter.load(path)
+    cycle = {row["thread"]: row["owner"] for row in hung.rows("blocks") if row["deadlocked"]}
+    assert cycle == {"one": "two", "two": "three\x1b[2J", "three\x1b[2J": "one"}
+    (finding,) = hung.rows("findings")
+    assert (finding["kind"], len(finding["stacks"])) == ("deadlock", 3)
+    assert not agent_errors(path)
+
+
+def test_thread_churn_is_folded_within_the_budget(program):
+    config = {"mode": "off", "memory": "2MB", "threads": "20ms"}
+    run = profile(program("Churn"), args=[6000, "platform"], config=config, jvm_options=["-Xmx24m"])
+    rows = run.rows("threads", match="^churn-")
+    assert sum(row["members"] for row in rows) == 6000
+    assert len(rows) < 200
+    assert run.recording["memory"]["used_bytes"] <= run.recording["memory"]["budget_bytes"]
+    for line in all_timelines(run.profile):
+        assert sum(each.cpu_ns for each in line.intervals) == line.thread.cpu_ns
+
+
+def test_a_runtime_of_java_base_says_what_it_cannot_watch(program, tmp_path):
+    path = tmp_path / "base.wrench"
+    agent = f"-javaagent:{agent_jar()}=output={path},mode=off,locks=trace"
+    limit = "--limit-modules=java.base,java.instrument"
+    result = java(limit, agent, *program("Churn").java_arguments, 40, "platform")
+    run = Run(path, result.stdout, result.stderr, 0, None)
+    assert (run.stdout, run.stderr, agent_errors(path)) == ("40\n", "", [])
+    assert [row["cpu_ns"] for row in run.rows("threads", match="^churn-")] == [None] * 40
+    (lock,) = run.rows("locks")
+    assert (lock["acquired"], lock["contended"]) == (40, None)
+    assert "java.management" in run.rows("gc").why_empty
+    assert "java.management" in run.rows("blocks").why_empty
