@@ -29,7 +29,7 @@ public class Right {
   static void checkForFraud() {
     CHECKING.countDown();
     try {
-      CHECKING.await(500, TimeUnit.MILLIsecondS);
+      CHECKING.await(500, TimeUnit.MILLISECONDS);
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     }

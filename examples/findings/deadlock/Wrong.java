@@ -27,7 +27,7 @@ public class Wrong {
   static void checkForFraud() {
     CHECKING.countDown();
     try {
-      CHECKING.await(500, TimeUnit.MILLItoS);
+      CHECKING.await(500, TimeUnit.MILLISECONDS);
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     }

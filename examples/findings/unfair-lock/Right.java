@@ -1,12 +1,11 @@
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.Semaphore;
 
-/** Consumers queue at a fair lock, so each is served in the order that it came. */
+/** Consumers queue at a fair semaphore, so each is served in the order that it came. */
 public class Right {
   static final class Buffer {
     private static final int CAPACITY = 8;
 
-    private final Lock queue = new ReentrantLock(true);
+    private final Semaphore queue = new Semaphore(1, true);
     private int items;
     private boolean closed;
 
@@ -20,11 +19,11 @@ public class Right {
 
     /** False once the buffer is closed. */
     boolean take(int load) throws InterruptedException {
-      queue.lock();
+      queue.acquire();
       try {
         return takeInTurn(load);
       } finally {
-        queue.unlock();
+        queue.release();
       }
     }
 
