@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.programs import workload
 from tests.support import ROOT, compile_program, profile
 
 # The lock monitor that each finding needs, and words that its message must hold.
@@ -41,3 +42,14 @@ def test_the_wrong_program_is_named(kind):
 @pytest.mark.parametrize("kind", FINDINGS)
 def test_the_right_program_raises_nothing(kind):
     assert findings(kind, "Right") == []
+
+
+@pytest.mark.parametrize(("split", "kinds"), [("per-pixel", ["idle-pool"]), ("per-band", [])])
+def test_clojures_pmap_is_traced_unharmed_and_told_right(split, kinds):
+    clojure = workload("clojure")
+    config = {"mode": "off", "locks": "trace", "include": list(clojure.include)}
+    run = profile(clojure.program, args=[clojure.args[0], split, 300], config=config)
+    run.assert_same_as_java()
+    assert [row["kind"] for row in run.rows("findings")] == kinds
+    assert sum(row["acquired"] or 0 for row in run.rows("locks", match="LazySeq")) > 2000
+    assert not [row for row in run.rows("instrumented") if "not traced" in (row["reason"] or "")]

@@ -18,7 +18,7 @@ def assert_totals_are_the_jvms(run):
         ends = [row["time_ns"] + row["interval_ns"] for row in rows]
         assert [row["time_ns"] for row in rows] == [0, *ends[:-1]]
         for row in rows:
-            assert 0 < row["heap_used_bytes"] <= 128 << 20
+            assert 0 < row["heap_used_bytes"] <= 512 << 20
             if row["kind"] == "pause" and row["collections"]:
                 assert row["gc_ns"] // row["collections"] <= row["max_pause_ns"] <= row["gc_ns"]
             else:
@@ -31,7 +31,8 @@ def test_each_collector(program, collector):
     jdk = max(all_jdks(), key=lambda each: each.major) if collector == "Z" else default_jdk()
     if jdk.major < 17 and collector == "Z":
         pytest.skip("needs JDK 17")
-    options = [f"-XX:+Use{collector}GC", "-Xms128m", "-Xmx128m"]
+    # The heap is large enough that no collection comes before the recording starts.
+    options = [f"-XX:+Use{collector}GC", "-Xmx512m"]
     options += ["-XX:-ZProactive"] if collector == "Z" else ["-Xmn32m"]
     config = {"mode": "off", "threads": False, "locks": "off", "gc": "50ms"}
     run = profile(program("Garbage"), config=config, jdk=jdk, jvm_options=options, verify=False)

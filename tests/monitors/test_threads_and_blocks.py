@@ -1,6 +1,5 @@
 """The default monitors on real JVMs, with no class of the application rewritten."""
 
-
 import pytest
 
 import instrumenter

@@ -60,7 +60,9 @@ final class LockProbes {
     }
     for (MethodInsnNode call : calls) {
       int operation = LockCalls.operationOf(call);
-      if (operation != LockCalls.NONE) {
+      // A collection's calls of its own helpers take no lock.
+      boolean internal = LockCalls.isOnCollection(operation) && call.owner.equals(owner);
+      if (operation != LockCalls.NONE && !internal) {
         traceCall(call, operation);
       }
     }
