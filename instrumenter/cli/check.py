@@ -56,7 +56,7 @@ def _patterns(result: DryRun, config: Config) -> Iterator[str]:
         yield (
             "With no include, wrench chose the application's own packages."
             if result.includes
-            else "There is no main class by which to choose packages. Name some with --include."
+            else "The main class is a tool's, or there is none. Name packages with --include."
         )
     nouns = ("method", "methods") if by_method else ("class", "classes")
     for key, patterns in (("include", result.includes), ("exclude", result.excludes)):

@@ -25,9 +25,7 @@ _GRACE_SECONDS = 5
 
 
 def command(
-    words: Annotated[
-        list[str], typer.Argument(metavar="-- COMMAND...", help="Such as: -- mvn test")
-    ],
+    words: Annotated[list[str], typer.Argument(metavar="COMMAND", help="Such as: -- mvn test")],
     config: options.ConfigFile = None,
     output: Annotated[
         str | None,

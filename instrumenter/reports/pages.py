@@ -65,7 +65,10 @@ def describe(profile: Analysis) -> str:
     recordings = profile.recordings
     mode = f"mode {', '.join(sorted(profile.modes))}"
     if len(recordings) != 1:
-        return printable(f"{len(recordings):,} JVMs, {mode}")
+        processes = {(each["host"], each["pid"]) for each in recordings}
+        one_jvm = len(processes) == 1 and recordings[0]["pid"] is not None
+        what = "recordings of one JVM" if one_jvm else "JVMs"
+        return printable(f"{len(recordings):,} {what}, {mode}")
     main = (recordings[0]["command"] or "").partition(" ")[0]
     duration = recordings[0]["duration_ns"]
     parts = (
