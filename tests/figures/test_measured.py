@@ -83,3 +83,10 @@ def test_count_mode_has_the_counts_and_no_times(record):
     assert (row["calls"], row["thrown"], row["wall_ns"], row["p50_ns"]) == (100, 50, None, None)
     assert counted.row("allocations", "Known$Item")["count"] == 1000
     assert counted.rows("sites") == []
+
+
+def test_the_shutdown_is_not_charged_to_the_caller_of_exit(record):
+    exiting = record("Leaves")
+    leave, tidy = exiting.row("methods", ".leave("), exiting.row("methods", ".tidy(")
+    assert tidy["wall_ns"] >= 1499 * MS
+    assert leave["wall_ns"] < tidy["wall_ns"] / 2

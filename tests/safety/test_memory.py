@@ -59,3 +59,9 @@ def test_more_methods_than_the_budget_holds():
     assert "no room for more methods" in notes(run, "memory")
     assert counts(run)["Generated.<init>()"] == (8000, 0)
     assert sum(instances(run).values()) == 8000
+
+
+def test_reading_samples_of_deep_stacks_does_not_fill_the_heap():
+    run = under_agent(hazard("DeepSamples"), jvm=["-Xmx32m", "-XX:+ExitOnOutOfMemoryError"])
+    assert run.recording["state"] == "final"
+    assert run.row("methods", "descend")["self_cpu_ns"] > 0

@@ -1,12 +1,7 @@
 package com.example.bookshop;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.FutureTask;
 
 /** A bookshop whose two tills are slower than they should be. `wrench demo` profiles it. */
 public final class Shop {
@@ -17,20 +12,10 @@ public final class Shop {
 
   public static void main(String[] args) throws InterruptedException, ExecutionException {
     Catalog catalog = new Catalog(5_000);
-    AtomicInteger opened = new AtomicInteger();
-    ExecutorService pool =
-        Executors.newFixedThreadPool(
-            TILLS, work -> new Thread(work, "till-" + opened.incrementAndGet()));
-    List<Future<Long>> takings = new ArrayList<>();
-    for (int number = 0; number < TILLS; number++) {
-      Till till = new Till(catalog, number);
-      takings.add(pool.submit(() -> till.serve(ORDERS_PER_TILL)));
-    }
-    pool.shutdown();
-    long cents = 0;
-    for (Future<Long> each : takings) {
-      cents += each.get();
-    }
+    Till second = new Till(catalog, 1);
+    FutureTask<Long> secondTakings = new FutureTask<>(() -> second.serve(ORDERS_PER_TILL));
+    new Thread(secondTakings, "till-2").start();
+    long cents = new Till(catalog, 0).serve(ORDERS_PER_TILL) + secondTakings.get();
     System.out.println("Served " + TILLS * ORDERS_PER_TILL + " orders worth " + cents / 100 + ".");
   }
 }

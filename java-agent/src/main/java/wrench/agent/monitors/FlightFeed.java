@@ -58,6 +58,7 @@ public final class FlightFeed {
   private final AtomicBoolean asked = new AtomicBoolean();
   private final Counter lateNanos = new Counter();
   private final Counter wakings = new Counter();
+  private final BatchLimit limit = new BatchLimit();
   private volatile Batch open;
   private volatile boolean ended;
   private volatile int batches;
@@ -65,6 +66,7 @@ public final class FlightFeed {
   private static final class Batch {
     jdk.jfr.Recording recorder;
     Path file;
+    long startedAt;
     long from;
     long until = Long.MAX_VALUE;
   }
@@ -141,9 +143,13 @@ public final class FlightFeed {
     deliver();
   }
 
+  /** Ends the batch before it outgrows the disk or the heap. */
   public void watchDisk() {
-    if (open != null && !hasRoom()) {
+    Batch batch = open;
+    if (batch != null && !hasRoom()) {
       nextBatch(false);
+    } else if (batch != null && limit.isReached(recording.elapsedNanos() - batch.startedAt)) {
+      harvest();
     }
   }
 
@@ -158,7 +164,8 @@ public final class FlightFeed {
   public synchronized void deliver() {
     for (Batch batch = unread.poll(); batch != null; batch = unread.poll()) {
       long until = Math.min(batch.until, recording.elapsedNanos());
-      try (RecordingFile events = new RecordingFile(batch.file)) {
+      try (RecordingFile events =
+          new RecordingFile(limit.admit(batch.file, until - batch.startedAt))) {
         while (events.hasMoreEvents()) {
           RecordedEvent event = events.readEvent();
           long at = sinceStart(event.getEndTime());
@@ -212,7 +219,8 @@ public final class FlightFeed {
         listener.configure(batch.recorder, batches);
       }
       batch.recorder.start();
-      batch.from = batches++ == 0 ? 0 : System.nanoTime() - recording.startedAt;
+      batch.startedAt = System.nanoTime() - recording.startedAt;
+      batch.from = batches++ == 0 ? 0 : batch.startedAt;
       return batch;
     } catch (IOException | RuntimeException | InternalError unavailable) {
       if (batch.file != null) {

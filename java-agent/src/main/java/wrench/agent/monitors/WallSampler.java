@@ -190,6 +190,18 @@ public final class WallSampler implements Monitor {
     return threads;
   }
 
+  private static boolean isExiting(StackTraceElement[] frames) {
+    for (StackTraceElement frame : frames) {
+      if (frame.getClassName().equals("java.lang.Shutdown")) {
+        return true;
+      }
+      if (!frame.getClassName().startsWith("java.")) {
+        return false;
+      }
+    }
+    return false;
+  }
+
   private static boolean isInNative(long id) {
     ThreadInfo info = ThreadMeters.HAS_MANAGEMENT ? ThreadMeters.bean().getThreadInfo(id) : null;
     return info != null && info.isInNative();
@@ -216,7 +228,9 @@ public final class WallSampler implements Monitor {
       if (infos != null) {
         look.onCpu = infos[i].getThreadState() == Thread.State.RUNNABLE;
       }
-      if (runningToo || !look.onCpu || inNative) {
+      if (isExiting(frames)) {
+        recording.threads.markExiting(ids[i], System.nanoTime());
+      } else if (runningToo || !look.onCpu || inNative) {
         look.sampled = true;
         look.stack = recording.stacks.ofIncluded(frames);
         // Native code that used no CPU is waiting, as in a read.

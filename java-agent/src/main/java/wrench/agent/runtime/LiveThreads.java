@@ -80,6 +80,14 @@ public final class LiveThreads {
     }
   }
 
+  /** The wait for shutdown hooks, the flight recorder's among them, is no method's time. */
+  public void markExiting(long id, long now) {
+    ThreadState state = find(id);
+    if (state != null && state.exitingSince == 0) {
+      state.exitingSince = now;
+    }
+  }
+
   public List<ThreadState> list() {
     List<ThreadState> states = new ArrayList<>();
     for (Bucket bucket : buckets) {

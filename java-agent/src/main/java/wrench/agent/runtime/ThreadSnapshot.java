@@ -28,7 +28,7 @@ public final class ThreadSnapshot {
     log.name = nameOf(state.thread);
     row = state.row;
     if (state.timer != null && state.thread.isAlive()) {
-      captureOpenCalls(state, now);
+      captureOpenCalls(state, state.exitingSince == 0 ? now : state.exitingSince);
     }
   }
 

@@ -29,6 +29,9 @@ public final class ThreadState {
   long countedSlowly;
   CallTimer timer;
 
+  /** When a sample first found the thread shutting the JVM down, or 0. Its calls end there. */
+  volatile long exitingSince;
+
   private boolean askedForFirstRow;
   private long random;
 
