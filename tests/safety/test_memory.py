@@ -20,7 +20,9 @@ def test_counts_survive_a_full_stack_and_a_full_heap(jdk, mode, overflows):
     assert found["Exhaustion.firstCalledWhenFull()"] == (2, 0)
     assert instances(run)["Exhaustion$Link"] == truth["links"]
     sites = [row for row in run.rows("sites") if "afterwards" in row["method"]]
-    assert sorted(row["calls"] for row in sites) == [2, overflows]
+    # A call just after the heap was full may go untimed, and so without a stack.
+    assert [row["calls"] for row in sites if "diver" in row["threads"]] == [overflows]
+    assert sum(row["calls"] for row in sites) == overflows + 2
     assert not any("dive(" in frame for row in sites for frame in row["stack"])
 
 
