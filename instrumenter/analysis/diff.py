@@ -15,6 +15,7 @@ from instrumenter.analysis.view import ESTIMATE_COLUMNS, Column, Kind, Row, View
 from instrumenter.analysis.warnings import warnings_of
 from instrumenter.analysis.weighted_stacks import function_names
 from instrumenter.errors import WrenchError
+from instrumenter.model import UNATTRIBUTED
 
 # Two runs never take the same time. A time has changed only if it moved by more than both of these.
 NOISE_NS = 1_000_000
@@ -150,8 +151,13 @@ class Comparison:
         for side, field, profile in zip(_SIDES, (old, new), (self.before, self.after), strict=True):
             absent = 0 if measures(profile, base.name, figure.field) else None
             for row in rows:
-                if side not in row["sides"]:
-                    row[field] = absent
+                if side in row["sides"]:
+                    continue
+                is_uncounted = row[base.name_field] == UNATTRIBUTED and figure.kind == "count"
+                row[field] = None if is_uncounted else absent
+                # Samples can miss a row altogether, so its absence is an estimate too.
+                if "sample" in profile.modes or row[base.name_field] == UNATTRIBUTED:
+                    row["estimated_fields"].update((field, delta, figure.percent_field))
             largest_total = max(largest_total, known_sum(row[field] for row in rows) or 0)
         for row in rows:
             row[delta] = None if None in (row[old], row[new]) else row[new] - row[old]

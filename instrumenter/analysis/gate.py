@@ -100,6 +100,12 @@ def _check_measured(comparison: Comparison, limit: Limit) -> None:
             fix = "Record it with --mode adaptive."
         elif not figures and not profile.data.allocations and not profile.data.allocation_samples:
             reason, fix = "is empty", "`wrench report` on it says why."
+        elif (
+            gauge.view == "allocations"
+            and profile.modes == {"sample"}
+            and not profile.data.allocation_samples
+        ):
+            reason, fix = "has no allocation sample", "Record it with --mode adaptive."
         elif limit.metric == "cpu" and all(part.cpu_ns is None for part in figures):
             reason, fix = "has no CPU times", "Limit wall instead."
         else:

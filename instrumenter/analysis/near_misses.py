@@ -36,6 +36,15 @@ def nearest(pattern: str, names: Iterable[str], limit: int = 3) -> list[str]:
     return [name for score, name in ranked[:limit] if score >= _LEAST_LIKENESS]
 
 
+def package_hint(pattern: str, names: Iterable[str]) -> str | None:
+    """The right pattern, if this one is just the name of a package that holds some of `names`."""
+    package = pattern.replace("\\.", ".").replace("/", ".").rstrip(".")
+    is_class = package.rpartition(".")[2][:1].isupper()
+    if not is_class and any(name.startswith(f"{package}.") for name in names):
+        return f"For all of that package, write '{re.escape(f'{package}.')}.*'."
+    return None
+
+
 def _literal_text(pattern: str) -> str:
     text = re.sub(r"\(\?[a-z]*[:)]|\\[A-Za-z][*+?]?|(?<!\\)\.[*+]\??", "", pattern[:300])
     return re.sub(r"[\\^*+?()\[\]{}]|\$$", "", text).replace("/", ".").strip(".").lower()

@@ -54,6 +54,6 @@ def unknown_choice(what: str, given: str, choices: Iterable[str]) -> WrenchError
     import difflib
 
     choices = list(choices)
-    close = difflib.get_close_matches(given.lower(), choices, n=1)
+    close = difflib.get_close_matches(given.lower(), choices, n=1, cutoff=0.65)
     hint = f" Did you mean {close[0]}?" if close else ""
     return WrenchError(f"Unknown {what} '{given}'.{hint} Choose from: {', '.join(choices)}.")

@@ -47,7 +47,7 @@ def count_by_thread(profile: Analysis, parts: Iterable[Any], field: str) -> dict
     for part in parts:
         name = profile.data.threads[part.thread].name
         counts[name] = plus(counts.get(name), getattr(part, field))
-    return dict(sorted(counts.items(), key=lambda item: -(item[1] or 0)))
+    return dict(sorted(counts.items(), key=lambda item: (-(item[1] or 0), item[0])))
 
 
 def ratio_to_median(rows: list[Row], figure: str, into: str) -> None:

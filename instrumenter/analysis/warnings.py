@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.near_misses import nearest
+from instrumenter.analysis.near_misses import nearest, package_hint
 from instrumenter.analysis.units import format_time
 from instrumenter.model import Recording
 
@@ -83,10 +83,12 @@ def _unmatched_patterns(recordings: list[Recording]) -> Iterator[str]:
         if pattern is None or pattern in matched:
             continue
         as_method = (e.get("method_match") for e in entries if e.get("pattern") == pattern)
+        loaded = [name for recording in watching for name in recording["loaded_classes"]]
         if method := next(filter(None, as_method), None):
             hint = f"It would match {method} under `match: method`."
-        elif close := nearest(pattern, (name for r in watching for name in r["loaded_classes"])):
+        elif close := nearest(pattern, loaded):
             hint = f"It must match a whole name; the nearest that were loaded: {', '.join(close)}."
+            hint = " ".join(filter(None, (hint, package_hint(pattern, loaded))))
         else:
             hint = "No class like it was loaded; `wrench check` shows what a pattern matches."
         yield f"The pattern '{pattern}' matched nothing. {hint}"

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from instrumenter.analysis.cells import printable
-from instrumenter.analysis.near_misses import nearest
+from instrumenter.analysis.near_misses import nearest, package_hint
 from instrumenter.analysis.units import counted
 from instrumenter.cli import options
 from instrumenter.config import Config, load_config
@@ -71,6 +71,8 @@ def _patterns(result: DryRun, config: Config) -> Iterator[str]:
             else:
                 yield f"include '{each.pattern}' matches nothing."
                 yield f"  {_hint(each, result.names, 'class' if by_method else 'method')}"
+                if hint := package_hint(each.pattern, result.names):
+                    yield f"  {hint}"
 
 
 def _hint(result: PatternResult, names: list[str], other_setting: str) -> str:

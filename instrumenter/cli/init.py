@@ -40,6 +40,8 @@ def command(
     if output == "-":
         sys.stdout.write(text)
         return
+    if output.endswith((".wrench", ".jar")):
+        raise WrenchError(f"{output} is no name for a config. Give -o one that ends in .yaml.")
     try:
         with open(output, "w" if force else "x", encoding="utf-8") as file:
             file.write(text)

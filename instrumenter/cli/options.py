@@ -1,8 +1,22 @@
 """The options that the recording commands share."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Option
+
+_REPORT_ENDINGS = (".html", ".htm", ".csv", ".tsv", ".md", ".txt", ".svg")
+
+
+def _warn_of_a_report_name(output: str | None) -> str | None:
+    if output and output.lower().endswith(_REPORT_ENDINGS):
+        print(
+            "wrench: warning: -o names the profile, which is not a report whatever its ending. "
+            "Record to app.wrench, then: wrench report app.wrench -o app.html",
+            file=sys.stderr,
+        )
+    return output
+
 
 Target = Annotated[
     str,
@@ -18,7 +32,13 @@ ConfigFile = Annotated[
 ]
 Output = Annotated[
     str | None,
-    Option("--output", "-o", metavar="PATH", help="The profile. Default: a new, dated file here."),
+    Option(
+        "--output",
+        "-o",
+        metavar="PATH",
+        help="The profile. Default: a new, dated file here.",
+        callback=_warn_of_a_report_name,
+    ),
 ]
 Include = Annotated[
     list[str] | None,

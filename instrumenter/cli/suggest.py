@@ -29,7 +29,10 @@ def command(
         ),
     ] = None,
 ) -> None:
-    """Write the next, narrower config: the expensive branch without its hot trivial methods."""
+    """Write the next, narrower config.
+
+    It holds the expensive branch without its hot trivial methods.
+    """
     from instrumenter.analysis.cells import printable
     from instrumenter.analysis.suggestion import suggest
     from instrumenter.profile import load

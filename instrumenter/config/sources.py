@@ -77,9 +77,8 @@ def _apply(config: Config, entries: Iterable[Entry]) -> Config:
             try:
                 changes |= read_setting(key, value.text)
             except ValueError as fix:
-                raise WrenchError(
-                    f"{value.place}: {key} cannot be {value.text!r}: {fix}."
-                ) from None
+                subject = value.place if value.place == f"--{key}" else f"{value.place}: {key}"
+                raise WrenchError(f"{subject} cannot be {value.text!r}: {fix}.") from None
     return dataclasses.replace(config, **changes, origins=origins)
 
 

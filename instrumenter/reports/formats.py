@@ -27,6 +27,12 @@ _EXTENSIONS = {
     ".tsv": "tsv",
     ".json": "json",
 }
+# A text table under one of these names would only look like a damaged file.
+_INSTEAD = {
+    **dict.fromkeys((".svg", ".png", ".pdf"), "For a flame graph or a page, end it in .html."),
+    **dict.fromkeys((".xls", ".xlsx", ".ods"), "For a spreadsheet, end it in .csv."),
+    **dict.fromkeys((".jfr", ".hprof"), "For other tools, end it in .pprof or .collapsed."),
+}
 
 
 def export_names() -> list[str]:
@@ -49,6 +55,8 @@ def choose_format(given: str | None, output: Path | None) -> str:
     for name in export_names():
         if output.name.lower().endswith(exporter(name).EXTENSIONS):
             return name
+    if instead := _INSTEAD.get(output.suffix.lower()):
+        raise WrenchError(f"-o {output}: wrench writes no {output.suffix} files. {instead}")
     return _EXTENSIONS.get(output.suffix.lower(), "table")
 
 

@@ -19,6 +19,8 @@ def to_sites(query: Query, row: Row) -> NextStep | None:
         return NextStep("Its methods", ("--match", row["method"]))
     if row["method"].startswith("[") or row["wall_ns"] is None:
         return None
+    if row["method"].endswith(".main(java.lang.String[])"):
+        return None  # nothing calls it, so the next row makes a better example
     return NextStep("Stacks and threads", ("--view", "sites", "--match", match_for(row["method"])))
 
 

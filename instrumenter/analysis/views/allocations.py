@@ -60,8 +60,8 @@ def real_allocation_notes(profile: Analysis, *_: object) -> list[str]:
             "their bytes suggest. --mode sample shows what reached it.",
         ]
     if allocated > 10 * made + 100 * _WIDE_GAP_BYTES:
-        return [f"{note}, mostly in arrays and classes not included. --mode sample shows those."]
-    return [f"{note}, arrays and classes not included too."]
+        return [f"{note}, mostly in arrays and other classes. --mode sample shows those."]
+    return [f"{note}, counting arrays and all other classes."]
 
 
 def _next_step(query: Query, row: Row) -> NextStep:

@@ -1,0 +1,76 @@
+"""What a first-time user gets wrong, and what wrench answers."""
+
+import pytest
+
+from instrumenter.analysis.diff import Comparison
+from instrumenter.analysis.near_misses import package_hint
+from instrumenter.config import load_config
+from instrumenter.errors import WrenchError
+from instrumenter.model import Sample
+from instrumenter.reports.summary import render_warnings
+from tests.views.builder import MAIN, MS, Builder, named, shop
+
+
+def sampled(path=MAIN):
+    builder = Builder("sample")
+    builder.data.samples.append(Sample(builder.thread("main"), builder.stack(path), 5, MS, MS))
+    return builder
+
+
+@pytest.mark.parametrize(("name", "instead"), [("a.svg", ".html"), ("a.XLSX", ".csv")])
+def test_a_file_type_that_wrench_cannot_write_is_refused(cli, tmp_path, name, instead):
+    assert f"end it in {instead}" in cli("report", "app.wrench", "-o", name, exit_code=2).err
+    assert not (tmp_path / name).exists()
+    cli("report", "app.wrench", "-o", name, "-f", "table")
+
+
+def test_a_profile_named_like_a_report_draws_a_warning(cli):
+    assert "not a report" in cli("run", "none.jar", "-o", "app.html", exit_code=2).err
+    assert "not a report" not in cli("run", "none.jar", "-o", "app.wrench", exit_code=2).err
+
+
+def test_a_bad_option_is_named_once():
+    with pytest.raises(WrenchError, match=r"^--mode cannot be 'fast'"):
+        load_config(mode="fast")
+
+
+def test_a_far_fetched_word_is_not_suggested(cli):
+    assert "Did you mean" not in cli("report", "app.wrench", "-s", "time", exit_code=2).err
+
+
+@pytest.mark.parametrize("pattern", ["shop.jobs", r"shop\.jobs", "shop/jobs", "shop.jobs."])
+def test_a_bare_package_gets_its_pattern(pattern):
+    builder = Builder(
+        patterns=[{"pattern": pattern, "matches": 0}], loaded_classes=["shop.jobs.Import"]
+    )
+    assert r"write 'shop\.jobs\..*'" in render_warnings(builder.profile())
+
+
+@pytest.mark.parametrize("pattern", ["shop.job", "shop.jobs.Import"])
+def test_other_names_are_not_taken_for_packages(pattern):
+    assert package_hint(pattern, ["shop.jobs.Import.run"]) is None
+
+
+def test_the_next_step_passes_over_main(cli):
+    builder = Builder().call(f"{MAIN} shop.Cart.add", wall=MS).call(MAIN, wall=9 * MS)
+    methods = builder.data.methods
+    methods[0] = methods[0]._replace(descriptor="([Ljava/lang/String;)V")
+    assert "--view sites --match Cart.add" in cli("report", builder.save("main.wrench")).out
+
+
+def test_a_row_that_samples_missed_is_not_an_exact_zero():
+    row = named(Comparison(shop().profile(), sampled().profile()).rows())["shop.Tax.of()"]
+    assert (row["after_wall_ns"], row["after_calls"]) == (0, None)
+    assert {"after_wall_ns", "delta_wall_ns"} <= set(row["estimated_fields"])
+
+
+def test_unattributed_time_has_no_calls_on_either_side():
+    before = sampled()
+    before.data.threads[0] = before.data.threads[0]._replace(cpu_ns=900 * MS)
+    row = named(Comparison(before.profile(), shop().profile()).rows())["[unattributed]"]
+    assert (row["before_calls"], row["after_calls"], row["after_thrown"]) == (None, None, None)
+
+
+def test_a_gate_on_bytes_needs_allocation_samples(cli):
+    arguments = "app.wrench", sampled().save("new.wrench"), "--max-increase", "bytes=10%"
+    assert "has no allocation sample" in cli("diff", *arguments, exit_code=2).err
