@@ -14,7 +14,9 @@ from tests.attach.h2_server import h2_under_load
 from tests.support import default_jdk
 from tests.support.commands import execute
 
-SLICE_SECONDS = 0.25
+SLICE_SECONDS = 0.1
+SLICES = 30
+ROUNDS = 3
 CYCLES = 50
 CYCLE_INCLUDE = r"org\.h2\.(command|expression)\..*"
 
@@ -38,14 +40,17 @@ def throughput():
     with h2_under_load(clients=1) as (server, load), h2_under_load(clients=1) as (_, twin):
         time.sleep(20)
         load.counts("pause"), twin.counts("pause")
-        before = against_twin(load, twin, 40)
-        with instrumenter.attach(server.pid):
-            rate(load, 12)
-            during = against_twin(load, twin, 16)
-        rate(load, 12)
-        after = against_twin(load, twin, 40)
-    print(f"throughput over the twin's before attaching: {before:.3f}")
-    print(f"attached: {during / before:.1%} of that; detached: {after / before:.1%}")
+        before = against_twin(load, twin, 2 * SLICES)
+        print(f"before attaching: {before:.1%} of the twin's throughput", flush=True)
+        # Each round compiles the server afresh, and the JIT does not always do equally well.
+        for _ in range(ROUNDS):
+            with instrumenter.attach(server.pid):
+                rate(load, 3)
+            rate(load, 10)
+            after = against_twin(load, twin, SLICES)
+            print(
+                f"detached: {after:.1%} of the twin's, {after / before:.1%} of before", flush=True
+            )
 
 
 def held(pid):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from instrumenter.analysis.merge import Merger
 from instrumenter.config import Config
+from instrumenter.errors import WrenchError
 from instrumenter.jvm.attach.mailbox import PROFILE, JvmEnded
 from instrumenter.profile import Profile
 from instrumenter.session import Session
@@ -64,6 +65,8 @@ class Feed:
 
     def clear(self, tabs: Iterable[str] = DATA_TABS) -> None:
         tabs = set(tabs)
+        if not self.session.is_recording:
+            raise WrenchError("Nothing is being recorded, so these figures stay.")
         if tabs == set(DATA_TABS):
             self.session.clear()
             self._restart(None, tabs)

@@ -5,13 +5,16 @@ import re
 import time
 
 import pytest
+from textual.app import App
 
 import instrumenter
+from instrumenter.analysis.view import Column
 from instrumenter.config import load_config
 from instrumenter.config.writing import as_yaml
 from instrumenter.live.app import LiveApp
 from instrumenter.live.chooser import Chooser
 from instrumenter.live.feed import Feed
+from instrumenter.live.sheet import Sheet
 from instrumenter.live.table import RowTable
 from tests.attach.targets import DESK, PATIENCE_SECONDS, SELL, calls, server
 
@@ -140,6 +143,50 @@ def test_the_config_is_checked_applied_and_saved(desk, feed, tmp_path):
     narrow = {"match": "method", "include": r".*Till\.tax", "locks": "contention"}
     expected = load_config(CONFIG | narrow | {"gc": False, "threads": "250ms"})
     assert load_config(tmp_path / "next.yaml") == feed.session.config == expected
+
+
+def test_threads_locks_and_gc_show_a_deadlock_and_collections():
+    async def script(terminal):
+        desk.ask("deadlock")
+        await terminal.press("3", then=r"\[b\]clerk-0 +deadlock .*▒")
+        await terminal.shows(r"(?s)cpu▼ +last +blocked +last.*Deadlock of 2 threads")
+        assert "wrench-" not in terminal.text()
+        await terminal.press("o", "left", "left", "left", "r", then="wrench-")
+        await terminal.press("b", then=r"\[b\]clerk-0 +\S*Object +\[b\]clerk-1 .*yes")
+        await terminal.press("enter", then=r"(?s)waits for java.lang.Object.*Desk\.takeBoth")
+        await terminal.press("4", then=r"Object +\S*Desk\.takeBoth")
+        await terminal.press("t", then=r"(?s)clerk-\d.*clerk-\d")
+        await terminal.press("escape", "enter", then=r"(?s)waits.*clerk-\d.*clerk-\d")
+        for _ in range(3):
+            desk.ask("gc")
+        await terminal.press("5", then=r"(?s)3 pauses.*collections a second.*█.*heap used")
+        await terminal.press("right", then="0 pauses")
+        await terminal.press("left", "3", "escape", "escape", "c", then="Cleared")
+        desk.ask("gc")
+        await terminal.press("5", then="4 pauses")
+
+    quiet_heap = "-XX:+UseSerialGC", "-Xms1g", "-Xmn800m", "-XX:MetaspaceSize=200m"
+    with server(*quiet_heap) as desk, instrumenter.attach(desk.pid, CONFIG) as session:
+        drive(LiveApp(Feed(session)), script)
+
+
+def test_of_many_rows_only_those_in_sight_are_formatted():
+    finished = set()
+    rows = [{"method": f"a.B.m{number}()", "calls": number} for number in range(10_000)]
+    columns = Column("method", "name", "method"), Column("calls", "count", "calls")
+
+    def finish(row):
+        finished.add(row["calls"])
+        return row
+
+    async def script(terminal):
+        await terminal.app.mount(table := RowTable())
+        table.focus().show(Sheet(columns, rows, key=["method"], sort=["calls"], finish=finish))
+        await terminal.shows(r"calls▼ *\n.*m9999\(\) +9,999")
+        await terminal.press("end", then=r"m0\(\) +0")
+
+    drive(App(), script)
+    assert len(finished) < 100
 
 
 def test_starting_a_feature_clears_only_its_own_data(desk, feed):

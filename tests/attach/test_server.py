@@ -31,6 +31,9 @@ def test_h2_serves_every_request_and_the_window_is_exact():
         let_it_work()
         assert load.counts()[1] == 0
 
+    for profile in (whole, session.profile):
+        ends = [row["time_ns"] + row["interval_ns"] for row in profile.rows("gc")]
+        assert max(ends) == profile.recordings[0]["duration_ns"]
     assert window[QUERY] == last - first
     assert all(method.startswith("org.h2.command.") for method in window)
     assert any(method.startswith("org.h2.mvstore.") for method in calls(whole))

@@ -154,7 +154,7 @@ final class Control extends AgentThread {
     }
     if (options.include.isEmpty() && options.mode != Mode.OFF) {
       throw new IllegalArgumentException(
-          "it has no main class from which to choose packages. Name the classes with `include`");
+          "wrench found no code of yours in it. Name the classes to profile with `include`");
     }
     if (session == null) {
       begin(options, "attach");

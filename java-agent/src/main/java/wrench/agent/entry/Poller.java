@@ -12,6 +12,9 @@ final class Poller extends AgentThread {
   private static final long FIRST_POLL_NANOS = 10_000_000;
   private static final long AFTER_FAULT_NANOS = 200_000_000;
 
+  /** While set, the first poll waits. */
+  volatile boolean held;
+
   private final List<Monitor> monitors;
   private final Notes notes;
   private volatile boolean stopping;
@@ -42,6 +45,9 @@ final class Poller extends AgentThread {
 
   @Override
   protected void work() {
+    while (held && !stopping) {
+      LockSupport.parkNanos(FIRST_POLL_NANOS / 10);
+    }
     long[] due = new long[monitors.size()];
     Arrays.fill(due, System.nanoTime() + FIRST_POLL_NANOS);
     while (!stopping) {

@@ -46,8 +46,11 @@ final class Window {
 
   void start() {
     Watchers.start(options, instrumentation, monitors);
+    // Starting a thread must not be counted, and a poll must not read the clock before it is set.
+    poller.held = true;
     poller.launch();
     recording.start();
+    poller.held = false;
   }
 
   /** Brings in the flight recorder's events. The caller holds no lock. */
