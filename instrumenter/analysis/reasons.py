@@ -62,8 +62,10 @@ def _nothing_watched(profile: Analysis) -> str | None:
             "or there is none. Name your classes, as in --include 'com\\.example\\..*'."
         )
     if not methods and profile.modes != {"sample"}:
+        excludes = any(each["config"].get("exclude") for each in profile.recordings)
         return (
-            "The include patterns matched no loaded method. `wrench check` shows what they match."
+            f"The include patterns matched no loaded method{' that exclude spares' * excludes}. "
+            "`wrench check` shows what they match."
         )
     if methods and all(method.status == "skipped" for method in methods):
         return "Every method that matched was skipped; --view instrumented says why."

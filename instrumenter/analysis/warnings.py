@@ -21,6 +21,11 @@ def warnings_of(profile: Analysis) -> list[str]:
         warnings.append(text if len(recordings) == 1 else f"{text} ({count:,} of the JVMs)")
     notes = (note for recording in profile.data.recordings for note in recording["notes"])
     warnings += [_message(note) for note in notes if note.get("kind") == MERGE_NOTE]
+    if len(profile.modes) > 1:
+        warnings.append(
+            f"The recordings differ in mode ({', '.join(sorted(profile.modes))}), so a total lacks "
+            "what some of them did not record. --by-jvm keeps JVMs apart."
+        )
     return warnings + list(_unmatched_patterns(recordings))
 
 

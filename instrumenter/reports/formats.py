@@ -69,6 +69,8 @@ def for_format(query: Query, format_name: str) -> Query:
 
 def render(profile: Profile, view: str, format_name: str, query: Query, style: Style) -> Rendered:
     if format_name not in TABLE_FORMATS:
+        if format_name != "html" and query.metric is None and view.startswith("allocation"):
+            query = query._replace(metric="allocations")
         exported: Rendered = exporter(format_name).export(chosen_jvms(profile, query), query)
         return exported
     if query.metric is not None:

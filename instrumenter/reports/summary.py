@@ -120,7 +120,7 @@ def probe_cost(profile: Analysis) -> list[str]:
         return []
     removed = sum(each.get("removed_ns") or 0 for each in probes)
     taken_out = (
-        f"; {format_time(removed)} of it, over all threads, is left out of the times"
+        f"; {format_time(removed)} on all threads, stack walks too, is left out of the times"
         if removed
         else ""
     )

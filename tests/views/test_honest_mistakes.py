@@ -2,6 +2,7 @@
 
 import pytest
 
+import instrumenter
 from instrumenter.analysis.diff import Comparison
 from instrumenter.analysis.near_misses import package_hint
 from instrumenter.config import load_config
@@ -74,3 +75,21 @@ def test_unattributed_time_has_no_calls_on_either_side():
 def test_a_gate_on_bytes_needs_allocation_samples(cli):
     arguments = "app.wrench", sampled().save("new.wrench"), "--max-increase", "bytes=10%"
     assert "has no allocation sample" in cli("diff", *arguments, exit_code=2).err
+
+
+def test_a_count_merged_with_a_sampled_jvm_is_not_called_exact(cli):
+    inputs = "app.wrench", sampled().save("sampled.wrench")
+    assert "differ in mode (exact, sample)" in cli("merge", *inputs, "-o", "all.wrench").err
+    merged = instrumenter.load("all.wrench")
+    assert "calls" in merged.rows(match="Tax.of")[0]["estimated_fields"]
+    assert not merged.rows(match="Tax.of", by_jvm=True)[0]["estimated"]
+
+
+def test_an_export_of_the_allocations_view_weighs_allocations(cli):
+    export = "report", "app.wrench", "-f", "collapsed"
+    assert cli(*export, "-v", "allocations").out == cli(*export, "--metric", "allocations").out
+
+
+def test_an_empty_profile_points_at_its_exclude():
+    config = {"mode": "exact", "include": ["shop.*"], "exclude": [".*"]}
+    assert "that exclude spares" in Builder(config=config).profile().rows().why_empty

@@ -50,6 +50,9 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
         row["loader"] = None if isinstance(key, str) else methods[key].loader
         row["parts"] = parts
         row["cautions"] = cautions_of(row, parts)
+        if "sample" in profile.modes:
+            # In a merge, a sampled JVM may have made calls that left no row at all.
+            row["estimated_fields"].update(_FIGURES)
         rows.append(row)
     _add_shares(rows)
     if query.group_by is None:
