@@ -30,6 +30,8 @@ def command(
     java_home: options.JavaHome = None,
 ) -> None:
     """Write a commented starting config for an application."""
+    if output.endswith((".wrench", ".jar")):
+        raise WrenchError(f"{output} is no name for a config. Give -o one that ends in .yaml.")
     application = find_application(target, classpath, runnable=False)
     classes = [file.name for file in class_files(application)]
     require_main_class(application, classes)
@@ -40,8 +42,6 @@ def command(
     if output == "-":
         sys.stdout.write(text)
         return
-    if output.endswith((".wrench", ".jar")):
-        raise WrenchError(f"{output} is no name for a config. Give -o one that ends in .yaml.")
     try:
         with open(output, "w" if force else "x", encoding="utf-8") as file:
             file.write(text)

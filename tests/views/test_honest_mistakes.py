@@ -93,3 +93,8 @@ def test_an_export_of_the_allocations_view_weighs_allocations(cli):
 def test_an_empty_profile_points_at_its_exclude():
     config = {"mode": "exact", "include": ["shop.*"], "exclude": [".*"]}
     assert "that exclude spares" in Builder(config=config).profile().rows().why_empty
+
+
+def test_init_writes_no_config_over_a_profile(cli):
+    err = cli("init", "app.jar", "-o", "app.wrench", "--force", exit_code=2).err
+    assert "no name for a config" in err
