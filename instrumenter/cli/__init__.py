@@ -5,6 +5,7 @@ A module here that defines a function `command` is the subcommand of that name; 
 """
 
 import importlib
+import itertools
 import os
 import sys
 from typing import Annotated
@@ -19,10 +20,27 @@ _USAGE_ERROR = 2
 def main() -> None:
     arguments = sys.argv[1:]
     try:
+        _refuse_java_habits(arguments)
         _application(arguments[0] if arguments else None)(arguments, prog_name="wrench")
     except WrenchError as error:
         print(f"wrench: {error}", file=sys.stderr)
         sys.exit(_USAGE_ERROR)
+
+
+def _refuse_java_habits(arguments: list[str]) -> None:
+    if arguments and arguments[0].endswith(".jar"):
+        raise WrenchError(f"name a command first: wrench run {arguments[0]}")
+    if arguments[:1] != ["run"]:
+        return
+    own = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    for before, word in itertools.pairwise(own):
+        if word == "-jar":
+            raise WrenchError("leave out -jar: wrench run app.jar")
+        if word.startswith(("-X", "-D")) and before not in ("-J", "--jvm-option"):
+            raise WrenchError(
+                f"{word} is no option of wrench. For the JVM write -J{word}; "
+                "the application's arguments go after `--`."
+            )
 
 
 def _application(chosen: str | None) -> typer.Typer:

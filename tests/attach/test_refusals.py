@@ -100,6 +100,9 @@ def test_ps_lists_jvms_without_touching_them():
     [
         (["attach"], "name the JVM"),
         (["attach", "--live"], "needs a terminal"),
+        (["app.jar"], "wrench run app.jar"),
+        (["run", "-jar", "app.jar"], "leave out -jar"),
+        (["run", "app.jar", "-J", "-Da=b", "-Xmx2g"], "-J-Xmx2g"),
         (["ps", "--format", "jsno"], "Did you mean json?"),
     ],
 )
