@@ -1,4 +1,4 @@
-# Is it the garbage collector, or a stuck thread? Watches a long run and rewrites no class.
+# Is it the garbage collector, or a stuck thread? Watches a long run and rewrites none of its classes.
 #   wrench report PROFILE --view threads
 #   wrench report PROFILE --view gc
 mode: off

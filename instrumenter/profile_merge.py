@@ -104,9 +104,10 @@ def _merge(
             else:
                 others.append(str(files[chosen]))
         if others:
+            copies = ", ".join(dict.fromkeys(others))
+            fault = "was named twice" if copies == str(file) else f"repeats what {copies} holds"
             repeated.append(
-                f"{file} repeats what {', '.join(dict.fromkeys(others))} holds. "
-                "Each recording is counted once, from its latest copy."
+                f"{file} {fault}. Each recording is counted once, from its latest copy."
             )
         if wanted and not outdated:
             merger.add(source, wanted)

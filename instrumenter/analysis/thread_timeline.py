@@ -70,9 +70,22 @@ def timelines(profile: Analysis, query: Query) -> list[Timeline]:
     ]
 
 
+# Their idle waiting would swamp the application's in every run.
+_JVM_SERVICES = frozenset(
+    {
+        "Reference Handler",
+        "Finalizer",
+        "Signal Dispatcher",
+        "Notification Thread",
+        "Common-Cleaner",
+        "Attach Listener",
+    }
+)
+
+
 def time_split(profile: Analysis) -> Row:
     """The application threads' `cpu_ns`, and their sampled time in each of `STATES`."""
-    lines = timelines(profile, Query())
+    lines = [line for line in timelines(profile, Query()) if line.thread.name not in _JVM_SERVICES]
     split: Row = {"cpu_ns": known_sum(line.thread.cpu_ns for line in lines)}
     for field in (f"{state}_ns" for state in STATES):
         split[field] = known_sum(getattr(span, field) for line in lines for span in line.states)

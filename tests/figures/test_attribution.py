@@ -39,6 +39,7 @@ _PATHS = st.tuples(
 @given(_TIMES, st.lists(st.tuples(_PATHS, _TIMES), max_size=8))
 def test_self_times_add_up(measured, samples):
     profile = hot_profile(*measured, [(path, *times) for path, times in samples])
+    assert self_total(profile.rows(group_by="class")) == measured[0]
     for view in ("methods", "tree"):
         rows = profile.rows(view)
         assert (self_total(rows), self_total(rows, "self_cpu_ns")) == measured

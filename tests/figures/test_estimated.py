@@ -62,3 +62,7 @@ def test_time_in_arraycopy_is_not_blamed_on_a_bystander(record, jdk):
     assert whole == sum(run.row("methods", name)["cpu_ns"] for name in (".main(", ".<clinit>("))
     assert whole == pytest.approx(printed(run)["all"], rel=0.4)
     assert cpu["com.example.Copies.copy()"] + cpu.get("[unattributed]", 0) > 0.55 * whole
+
+
+def test_a_spin_on_the_clock_shows_in_its_hot_method(record):
+    assert record("Spins").row("methods", ".step(")["wall_ns"] > 400 * MS

@@ -90,3 +90,9 @@ def test_the_shutdown_is_not_charged_to_the_caller_of_exit(record):
     leave, tidy = exiting.row("methods", ".leave("), exiting.row("methods", ".tidy(")
     assert tidy["wall_ns"] >= 1499 * MS
     assert leave["wall_ns"] < tidy["wall_ns"] / 2
+
+
+def test_a_constructor_whose_super_threw_is_not_charged_for_what_follows(record):
+    row = record("Aborts", "--include", ".*Sized").row("methods", "Sized.<init>")
+    assert (row["calls"], row["thrown"]) == (1, 1)
+    assert row["wall_ns"] < 400 * MS

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.figures.conftest import MS
+from tests.figures.conftest import MS, self_total
 from tests.support import wrench
 
 
@@ -50,3 +50,8 @@ def test_it_lives_beside_the_users_own_recording(record, tmp_path):
     run = record("Sampled", "--mode", "sample", jvm_options=[option])
     assert 150 * MS < run.row("methods", ".searches(")["cpu_ns"] < 1500 * MS
     assert b"searches" in theirs.read_bytes()
+
+
+def test_no_time_is_invented(run):
+    rows = run.rows(thread="^main$")
+    assert self_total(rows, "self_cpu_ns") < run.recording["duration_ns"] - 400 * MS

@@ -133,7 +133,7 @@ def _complete(profile: Analysis, row: Row) -> None:
         figures = {key: time and time * wall // (wall + probes) for key, time in figures.items()}
     if row["calls"] and row["wall_ns"] and all(part.hot_and_flat for part in row["parts"]):
         # A few timed calls that ran cold must not claim more time than all the calls had.
-        most = row["wall_ns"] + row["probe_ns"] + _SAMPLING_SLACK_NS
+        most = row["wall_ns"] + (row["probe_ns"] or 0) + _SAMPLING_SLACK_NS
         for key, slower_part in (("p50_ns", 2), ("p99_ns", 100)):
             if time := figures[key]:
                 figures[key] = min(time, max(most * slower_part // row["calls"], 1))

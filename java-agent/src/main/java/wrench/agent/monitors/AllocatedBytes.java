@@ -11,17 +11,21 @@ import wrench.agent.runtime.ThreadMeters;
  * The bytes that the application really allocates, to set beside the objects that it constructs.
  * Where the JVM keeps no total, a thread counts as it was last seen, which makes a lower bound.
  */
-public final class AllocatedBytes implements Monitor {
+public final class AllocatedBytes implements Starting {
   private final Recording recording;
   private final boolean hasTotal = ThreadMeters.totalAllocatedBytes() >= 0;
-  private final long atStart;
+  private long atStart;
   private Map<Long, Long> lastSeen = new HashMap<>();
   private long ofEnded;
   private Long atStop;
 
   public AllocatedBytes(Recording recording) {
     this.recording = recording;
-    this.atStart = read();
+  }
+
+  @Override
+  public synchronized void start() {
+    atStart = read();
   }
 
   @Override

@@ -48,6 +48,8 @@ public final class FlightFeed {
 
   private static final int STACK_DEPTH = 256;
 
+  final LongCalls longCalls = new LongCalls();
+
   private final Recording recording;
   private final Object shutdownLock;
   private final Instant origin = Instant.now();
@@ -180,6 +182,7 @@ public final class FlightFeed {
         for (Listener listener : listeners) {
           listener.endOfBatch();
         }
+        longCalls.forgetBefore(until);
       }
     }
   }

@@ -103,7 +103,7 @@ public final class FlightSamples implements FlightFeed.Listener {
     try {
       for (Sample sample : batch) {
         Stack stack = sample.stack == null && sample.type == null ? outside : sample.stack;
-        if (stack != null) {
+        if (stack != null && !flight.longCalls.covers(sample.thread.getJavaThreadId(), sample.at)) {
           long cpu = sample.type == null ? sample.weight : 0;
           Amount sum =
               recording.addSample(logOf(sample.thread), sample.type, stack, sample.weight, cpu);

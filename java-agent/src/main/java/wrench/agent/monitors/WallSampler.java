@@ -18,9 +18,10 @@ import wrench.agent.runtime.ThreadState;
 
 /**
  * Samples the threads that the flight recorder does not: those that wait or are in native code,
- * whose stacks have no safepoint bias, and running ones for as long as the recorder is not up.
+ * whose stacks have no safepoint bias, and running ones while the recorder is not up or they stay
+ * in one call.
  */
-public final class WallSampler implements Monitor {
+public final class WallSampler implements Starting {
   private static final long PERIOD_NANOS = 10_000_000;
   private static final long START_FLIGHT_AFTER_NANOS = 250_000_000;
   private static final int MOST_VIRTUAL_THREADS = 32;
@@ -31,7 +32,7 @@ public final class WallSampler implements Monitor {
   private final Stack outside;
   private final List<Look> unsaved = new ArrayList<>();
   private Map<Long, Look> previous = new HashMap<>();
-  private long previousAt = System.nanoTime();
+  private long previousAt;
   private long dueAt;
   private long round;
   private double usualCost;
@@ -44,6 +45,8 @@ public final class WallSampler implements Monitor {
     long wall;
     boolean onCpu;
     boolean sampled;
+    long untimedCalls = -1;
+    boolean inLongCall;
     Stack stack;
   }
 
@@ -64,6 +67,11 @@ public final class WallSampler implements Monitor {
     }
     Stacks stacks = around.recording.stacks;
     return stacks.of(List.of(stacks.frame("", "[outside]", null, -1, null)), false);
+  }
+
+  @Override
+  public void start() {
+    previousAt = System.nanoTime();
   }
 
   @Override
@@ -141,13 +149,17 @@ public final class WallSampler implements Monitor {
       Look look = start(thread, elapsed);
       look.cpuReading = ThreadMeters.cpuNanos(id);
       boolean metered = before != null && before.cpuReading >= 0 && look.cpuReading >= 0;
-      look.cpuSpent = metered ? look.cpuReading - before.cpuReading : elapsed;
+      long atMost = look.cpuReading < 0 ? elapsed : Math.min(elapsed, look.cpuReading);
+      look.cpuSpent = metered ? look.cpuReading - before.cpuReading : atMost;
+      look.untimedCalls = runningToo ? -1 : recording.threads.untimedCalls(id);
+      look.inLongCall =
+          before != null && look.untimedCalls >= 0 && look.untimedCalls == before.untimedCalls;
       if (metered && look.cpuSpent == 0 && before.sampled && !before.onCpu) {
         // It has not run, so it is where it was.
         look.sampled = true;
         look.onCpu = false;
         look.stack = before.stack;
-      } else if (runningToo || !look.onCpu || isInNative(id)) {
+      } else if (runningToo || !look.onCpu || look.inLongCall || isInNative(id)) {
         toWalk.add(look);
       }
       current.put(id, look);
@@ -230,7 +242,11 @@ public final class WallSampler implements Monitor {
       }
       if (isExiting(frames)) {
         recording.threads.markExiting(ids[i], System.nanoTime());
-      } else if (runningToo || !look.onCpu || inNative) {
+      } else if (runningToo || !look.onCpu || inNative || look.inLongCall) {
+        if (look.inLongCall && look.onCpu) {
+          long from = previousAt - recording.startedAt;
+          flight.longCalls.add(ids[i], from, from + look.wall);
+        }
         look.sampled = true;
         look.stack = recording.stacks.ofIncluded(frames);
         // Native code that used no CPU is waiting, as in a read.

@@ -38,9 +38,7 @@ final class CallTimer {
     }
     watch.readCpuEarly(now);
     Site site = log.site(walk(tally.method), Budget.THREADS);
-    while (depth > 0 && top().tally.method.mayAbort && walker.showsEnded(top())) {
-      close(top(), watch.resumedAt, true);
-    }
+    closeAbortedConstructors();
     commitStretch();
     Call call = site == null ? null : open(tally, site, weight, now);
     if (weight == 0) {
@@ -69,6 +67,10 @@ final class CallTimer {
     suspendedAt = System.nanoTime();
     if (depth > 0) {
       watch.pause(suspendedAt, thread.untimedCalls());
+      if (top().tally.method.mayAbort) {
+        walk(null);
+        closeAbortedConstructors();
+      }
       commitStretch();
     }
   }
@@ -103,6 +105,13 @@ final class CallTimer {
 
   Call top() {
     return calls[depth - 1];
+  }
+
+  /** After a walk, and before the stretch goes to the call on top. */
+  private void closeAbortedConstructors() {
+    while (depth > 0 && top().tally.method.mayAbort && walker.showsEnded(top())) {
+      close(top(), watch.resumedAt, true);
+    }
   }
 
   private void commitStretch() {

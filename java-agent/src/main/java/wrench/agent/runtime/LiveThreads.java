@@ -88,6 +88,12 @@ public final class LiveThreads {
     }
   }
 
+  /** How many calls the thread has made that were only counted, or -1 if it has no state. */
+  public long untimedCalls(long id) {
+    ThreadState state = find(id);
+    return state == null ? -1 : state.untimedCalls();
+  }
+
   public List<ThreadState> list() {
     List<ThreadState> states = new ArrayList<>();
     for (Bucket bucket : buckets) {
