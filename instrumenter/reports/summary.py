@@ -100,13 +100,20 @@ def coverage(profile: Analysis) -> list[str]:
         p for each in configs if each.get("include_chosen") for p in each.get("include") or ()
     ]
     if patterns := list(dict.fromkeys(chosen)):
-        names = [pattern.replace("\\.", ".").replace("..*", ".*") for pattern in patterns]
+        names = list(dict.fromkeys(map(_package_name, patterns)))
         more = f" and {len(names) - _LONGEST_LIST:,} more" if len(names) > _LONGEST_LIST else ""
         lines.append(
             f"wrench chose the application's own packages: {', '.join(names[:_LONGEST_LIST])}{more}"
             " (--include chooses others)."
         )
     return lines
+
+
+def _package_name(pattern: str) -> str:
+    """One of the patterns that the agent chooses, for people."""
+    if pattern == "[^.]+":
+        return "the default package"
+    return pattern.replace("\\.", ".").replace("..*", ".*")
 
 
 def probe_cost(profile: Analysis) -> list[str]:

@@ -8,7 +8,7 @@ from instrumenter.analysis.near_misses import package_hint
 from instrumenter.config import load_config
 from instrumenter.errors import WrenchError
 from instrumenter.model import Sample
-from instrumenter.reports.summary import render_warnings
+from instrumenter.reports.summary import coverage, render_warnings
 from tests.views.builder import MAIN, MS, Builder, named, shop
 
 
@@ -98,3 +98,8 @@ def test_an_empty_profile_points_at_its_exclude():
 def test_init_writes_no_config_over_a_profile(cli):
     err = cli("init", "app.jar", "-o", "app.wrench", "--force", exit_code=2).err
     assert "no name for a config" in err
+
+
+def test_the_default_package_is_named_in_words():
+    config = {"mode": "exact", "include": ["[^.]+"], "include_chosen": True}
+    assert "packages: the default package" in coverage(shop(config=config).profile())[1]
