@@ -34,7 +34,9 @@ def main(arguments):
     task, extra = (arguments[0] if arguments else None), arguments[1:]
     tasks = {
         "demo": [["wrench", "demo", *extra]],
-        "test": [["pytest", *extra]] if extra else [*LINTERS[:-1], ["pytest", "-q", "-n", "2"]],
+        "test": [["pytest", *extra]]
+        if extra
+        else [*LINTERS[:-1], ["pytest", "-q", "-n", "2", "--dist", "loadfile"]],
         "lint": LINTERS,
         "format": [["ruff", "check", "--fix"], ["ruff", "format"], [*MAVEN, "spotless:apply"]],
     }

@@ -1,9 +1,16 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import all_jdks  # noqa: E402
+
+# A run in the background ignores these, and so would the processes that tests send them to.
+for name in ("SIGINT", "SIGQUIT", "SIGHUP"):
+    if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
+        signal.signal(getattr(signal, name), lambda *_: None)
 
 # The same examples on every run, and no clock to fail on a loaded machine.
 settings.register_profile(
