@@ -134,7 +134,10 @@ def test_beside_jacoco_mockito_and_a_second_wrench(order, jdk_index, tmp_path):
         assert not agent_errors(path)
         # Where Mockito rewrites last, the two calls that it answers never reach the probes.
         assert counts(run)["Mocking$Service.answer(boolean)"] == (2 if order == 1 else 4, 0)
-        assert run.row("allocations", "Mocking$Service")["count"] == 1
+        # Mockito makes its mock through the constructor, and cuts that short in the same way.
+        made = 1 if order == 1 else 2
+        assert counts(run)["Mocking$Service.<init>()"] == (made, 0)
+        assert run.row("allocations", "Mocking$Service")["count"] == made
 
 
 def test_a_working_folder_that_the_jvm_cannot_encode(jdk, tmp_path):

@@ -11,6 +11,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.RecordingState;
 import jdk.jfr.consumer.RecordedEvent;
@@ -47,6 +48,8 @@ public final class FlightFeed {
   private static final long MOST_LATENESS_NANOS = 12_000_000;
 
   private static final int STACK_DEPTH = 256;
+  private static final long PATIENCE_STEP_NANOS = 1_000_000;
+  private static final long RECORDER_EXIT_NANOS = 5_000_000_000L;
 
   final LongCalls longCalls = new LongCalls();
 
@@ -85,17 +88,7 @@ public final class FlightFeed {
 
   public void startSoon() {
     if (!asked.getAndSet(true)) {
-      new AgentThread("flight-start") {
-        @Override
-        protected void work() {
-          nextBatch(true);
-        }
-
-        @Override
-        protected void failed(Throwable fault) {
-          recording.notes.error("starting the flight recorder", fault);
-        }
-      }.launch();
+      inBackground("flight-start", true);
     }
   }
 
@@ -158,9 +151,57 @@ public final class FlightFeed {
   /** Stops the recorder. {@link #deliver} must follow. */
   public void end() {
     ended = true;
-    if (asked.get()) {
-      nextBatch(false);
+    if (!asked.get()) {
+      return;
     }
+    if (Thread.holdsLock(shutdownLock)) {
+      nextBatch(false);
+      return;
+    }
+    // A shutdown hook may be waiting for this thread, which so must never wait for that lock.
+    AgentThread closer = inBackground("flight-end", false);
+    while (closer.isAlive() && !isShuttingDown()) {
+      LockSupport.parkNanos(PATIENCE_STEP_NANOS);
+    }
+    Batch last = open;
+    if (closer.isAlive() && last != null) {
+      open = null;
+      long deadline = System.nanoTime() + RECORDER_EXIT_NANOS;
+      // The recorder's own hook writes the batch.
+      while (last.recorder.getState() != RecordingState.CLOSED
+          && System.nanoTime() - deadline < 0) {
+        LockSupport.parkNanos(PATIENCE_STEP_NANOS);
+      }
+      unread.add(last);
+    }
+  }
+
+  private static boolean isShuttingDown() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException inProgress) {
+      return true;
+    } catch (SecurityException unknown) {
+      return false;
+    }
+  }
+
+  private AgentThread inBackground(String job, boolean first) {
+    AgentThread thread =
+        new AgentThread(job) {
+          @Override
+          protected void work() {
+            nextBatch(first);
+          }
+
+          @Override
+          protected void failed(Throwable fault) {
+            recording.notes.error("running the flight recorder", fault);
+          }
+        };
+    thread.launch();
+    return thread;
   }
 
   public synchronized void deliver() {
@@ -212,6 +253,7 @@ public final class FlightFeed {
       if (!hasRoom()) {
         throw new IOException("less than 100 MB are free in " + temporary);
       }
+      boolean ours = !FlightRecorder.isInitialized();
       deepenStacks();
       batch.recorder = new jdk.jfr.Recording();
       batch.file = PrivateFiles.create(temporary.toPath(), ".jfr");
@@ -222,6 +264,9 @@ public final class FlightFeed {
         listener.configure(batch.recorder, batches);
       }
       batch.recorder.start();
+      if (ours) {
+        silenceRecorderThreads();
+      }
       batch.startedAt = System.nanoTime() - recording.startedAt;
       batch.from = batches++ == 0 ? 0 : batch.startedAt;
       return batch;
@@ -254,6 +299,21 @@ public final class FlightFeed {
           .invoke(null, STACK_DEPTH);
     } catch (ReflectiveOperationException | RuntimeException otherJdk) {
       // Stacks are then cut sooner, and say so.
+    }
+  }
+
+  /** A full heap can end one of them, which would then print into the application's output. */
+  private void silenceRecorderThreads() {
+    for (Thread thread : PlatformThreads.all()) {
+      if (thread.getName().startsWith("JFR ")) {
+        thread.setUncaughtExceptionHandler(
+            new Thread.UncaughtExceptionHandler() {
+              @Override
+              public void uncaughtException(Thread ended, Throwable fault) {
+                recording.notes.error("the flight recorder's work", fault);
+              }
+            });
+      }
     }
   }
 

@@ -151,7 +151,7 @@ public final class WallSampler implements Starting {
       boolean metered = before != null && before.cpuReading >= 0 && look.cpuReading >= 0;
       long atMost = look.cpuReading < 0 ? elapsed : Math.min(elapsed, look.cpuReading);
       look.cpuSpent = metered ? look.cpuReading - before.cpuReading : atMost;
-      look.untimedCalls = runningToo ? -1 : recording.threads.untimedCalls(id);
+      look.untimedCalls = runningToo || everyThread ? -1 : recording.threads.untimedCalls(id);
       look.inLongCall =
           before != null && look.untimedCalls >= 0 && look.untimedCalls == before.untimedCalls;
       if (metered && look.cpuSpent == 0 && before.sampled && !before.onCpu) {
