@@ -120,10 +120,12 @@ public final class TimingPolicy {
    * code more than the counting does. Constructors never do: their sites are the allocation sites.
    */
   private boolean isTooHotToWalk(MethodTiming timing, long now) {
-    if (timing.represented - timing.representedAtMark < CALLS_BETWEEN_MARKS) {
+    // Read once: another thread may move the mark meanwhile.
+    long calls = timing.represented - timing.representedAtMark;
+    if (calls < CALLS_BETWEEN_MARKS) {
       return false;
     }
-    long nanosPerCall = (now - timing.markedAt) / (timing.represented - timing.representedAtMark);
+    long nanosPerCall = (now - timing.markedAt) / calls;
     timing.markedAt = now;
     timing.representedAtMark = timing.represented;
     return hotMethods > MANY_HOT_METHODS
