@@ -18,6 +18,8 @@ final class Control extends AgentThread {
   private static final int POLLS_TO_A_LIFE_CHECK = 20;
   private static final AtomicReference<Control> IN_CHARGE = new AtomicReference<>();
 
+  private static volatile boolean exiting;
+
   private final Mailbox mailbox;
   private final Instrumentation instrumentation;
 
@@ -39,6 +41,7 @@ final class Control extends AgentThread {
         new Runnable() {
           @Override
           public void run() {
+            exiting = true;
             Control control = IN_CHARGE.get();
             Session last = control == null ? null : control.session;
             if (last != null) {
@@ -79,7 +82,17 @@ final class Control extends AgentThread {
 
   @Override
   protected void failed(Throwable fault) {
-    mailbox.fail("the agent gave up after " + fault);
+    if (!isEnding(true)) {
+      mailbox.fail("the agent gave up after " + fault);
+    }
+  }
+
+  /**
+   * Anything can fail in a JVM that is ending, so wrench gets no answer and sees the end itself.
+   * After {@code halt} no hook runs, and the only sign is that the JVM lists no classes.
+   */
+  private boolean isEnding(boolean failed) {
+    return exiting || (failed && instrumentation.getAllLoadedClasses() == null);
   }
 
   /** Waits for a predecessor that is still restoring classes. */
@@ -109,7 +122,9 @@ final class Control extends AgentThread {
         Map<String, Object> reply = new HashMap<>(answer(request[1], request[2]));
         reply.put("number", request[0]);
         reply.put("recording", session != null && !session.isFinished());
-        mailbox.reply(reply);
+        if (!isEnding(reply.containsKey("error"))) {
+          mailbox.reply(reply);
+        }
       }
     } catch (IOException | OutOfMemoryError unheard) {
       // wrench has left, or reports that no answer came.
