@@ -46,7 +46,7 @@ class Report:
     def __init__(self, page):
         self.page = page
         self.find = page.locator
-        self.find("main[aria-busy=false]").wait_for(timeout=PATIENCE_MS)
+        self.find("main[aria-busy=false]").wait_for()
 
     def tab(self, title):
         link = self.find("nav").get_by_role("link", name=title, exact=True)

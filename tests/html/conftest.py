@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.html.browser import Report
+from tests.html.browser import PATIENCE_MS, Report
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 _NUMBERS = itertools.count()
@@ -19,7 +19,9 @@ def browser():
 
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=program, args=_QUIET)
-        yield chromium.new_context(viewport={"width": 1440, "height": 900})
+        context = chromium.new_context(viewport={"width": 1440, "height": 900})
+        context.set_default_timeout(PATIENCE_MS)
+        yield context
         chromium.close()
 
 

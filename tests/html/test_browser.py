@@ -84,6 +84,24 @@ def test_the_flame_graph_zooms_searches_inverts_and_filters(show, shop_page):
     expect(chosen).to_contain_text(re.compile("worker.*total40.0 ms"))
 
 
+def test_a_tab_that_loads_slowly_does_not_take_the_address_back(show, shop_page):
+    report = show(shop_page)
+    # Leaves for the threads at the moment when the table of methods begins to be unpacked.
+    report.page.evaluate(
+        """() => {
+          const unpack = atob;
+          atob = (text) => {
+            atob = unpack;
+            history.pushState(null, "", "#threads");
+            return unpack(text);
+          };
+          location.hash = "#methods";
+        }"""
+    )
+    expect(report.find(".count")).to_have_text("5 rows")
+    assert report.page.evaluate("location.hash") == "#threads"
+
+
 def test_an_estimate_looks_different_from_a_measurement(show):
     builder = shop()
     builder.made("shop.Hot", 1000, [(f"{MAIN} shop.Hot.<init>:5", 10, 990)])

@@ -12,6 +12,8 @@ export function link(tab, state = {}) {
 
 /** Notes a tab's state without adding to the history. */
 export function remember(tab, state) {
+  // The tab may have taken long to load, and the reader gone on to another.
+  if (currentRoute().tab !== tab) return;
   try {
     history.replaceState(null, "", link(tab, state));
   } catch {

@@ -29,6 +29,7 @@ export async function start(tabs) {
     if (mine !== turn) return;
     if (main.firstChild !== view.element) fill(main, view.element).scrollTop = 0;
     await view.show?.(route.state);
+    if (mine !== turn) return;
     main.dataset.tab = tab.id;
     main.setAttribute("aria-busy", false);
   }
