@@ -5,6 +5,7 @@ default, and a field with no default is required.
 """
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from instrumenter.model_columns import Table, typed_rows
@@ -259,8 +260,12 @@ def method_name(method: Method) -> str:
     """`com.example.Cart.add(java.lang.String, int[])`, or the class if the row stands for one."""
     if not method.name:
         return method.class_name
-    parameters = _types_in(method.descriptor[1:].rpartition(")")[0])
-    return f"{method.class_name}.{method.name}({', '.join(parameters)})"
+    return f"{method.class_name}.{method.name}({_parameters(method.descriptor)})"
+
+
+@lru_cache(maxsize=4096)
+def _parameters(descriptor: str) -> str:
+    return ", ".join(_types_in(descriptor[1:].rpartition(")")[0]))
 
 
 def frame_name(frame: Frame) -> str:

@@ -16,6 +16,7 @@ from instrumenter.model import (
     ProfileData,
     Recording,
     RowT,
+    class_name,
     frame_name,
     method_name,
 )
@@ -99,6 +100,12 @@ class Analysis:
         if self.whole is not self:
             return self.whole.method_names
         return list(map(method_name, self.data.methods))
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        if self.whole is not self:
+            return self.whole.class_names
+        return [class_name(made.name) for made in self.data.classes]
 
     def method_label(self, method: int | None) -> str:
         return UNATTRIBUTED if method is None else self.method_names[method]

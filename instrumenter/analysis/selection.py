@@ -176,9 +176,8 @@ def _order(selection: Selection) -> Callable[[list[Row]], list[Row]]:
     def order(rows: list[Row]) -> list[Row]:
         if not fields and query.reverse:
             return rows[::-1]
-        for name in reversed(
-            fields
-        ):  # stable, so the last pass decides and earlier ones break ties
+        # Sorting is stable, so the last pass decides and earlier ones break ties.
+        for name in reversed(fields):
             values = values_of(rows, name)
             known = [index for index, value in enumerate(values) if value is not None]
             falling = kinds.get(name) not in _RISING_KINDS

@@ -87,21 +87,13 @@ def view_names() -> list[str]:
     return [module.name.replace("_", "-") for module in modules if module.name[0] != "_"]
 
 
-def optional_view(name: str) -> View | None:
-    module = f"{_PACKAGE}.{name.lower().replace('-', '_')}"
-    if not (name.isascii() and name.replace("-", "_").isidentifier()) or name[0] in "_-":
-        return None
-    try:
-        view: View = importlib.import_module(module).VIEW
-    except ModuleNotFoundError as error:
-        if error.name != module:
-            raise
-        return None
-    return view
-
-
 def find_view(name: str) -> View:
-    view = optional_view(name)
-    if view is None:
-        raise unknown_choice("view", name, view_names())
-    return view
+    module = f"{_PACKAGE}.{name.lower().replace('-', '_')}"
+    if name.isascii() and name.replace("-", "_").isidentifier() and name[0] not in "_-":
+        try:
+            view: View = importlib.import_module(module).VIEW
+            return view
+        except ModuleNotFoundError as error:
+            if error.name != module:
+                raise
+    raise unknown_choice("view", name, view_names())

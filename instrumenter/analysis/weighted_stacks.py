@@ -8,7 +8,7 @@ from instrumenter.analysis.allocation_figures import by_site
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import METRICS, Query, unknown_choice
 from instrumenter.errors import WrenchError
-from instrumenter.model import UNSAMPLED, class_name
+from instrumenter.model import UNSAMPLED
 
 UNITS = dict(zip(METRICS, ("nanoseconds", "nanoseconds", "count", "count", "bytes"), strict=True))
 
@@ -80,7 +80,7 @@ def _weights(
 ) -> Iterator[tuple[int, int | None, str | None, int | None, bool]]:
     if metric in ("allocations", "bytes"):
         field = "bytes" if metric == "bytes" else "count"
-        leaves = [f"new {class_name(made.name)}" for made in profile.data.classes]
+        leaves = [f"new {name}" for name in profile.class_names]
         for part in profile.once(by_site):
             value = getattr(part, field)
             yield part.thread, part.stack, leaves[part.class_ref], value, field in part.estimated

@@ -80,7 +80,7 @@ def moment_ns(text: str | None, option: str) -> int | None:
     from instrumenter.config.units import parse_duration
 
     try:
-        return 0 if text == "0" else int(parse_duration(text) * _NS_PER_MS)
+        return parse_duration(text) * _NS_PER_MS
     except ValueError as error:
         raise WrenchError(f"{option}: {error}") from None
 

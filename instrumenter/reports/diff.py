@@ -13,7 +13,6 @@ from instrumenter.analysis.units import counted, format_bytes, format_time
 from instrumenter.errors import WrenchError
 from instrumenter.reports import data_formats, documents
 from instrumenter.reports.exports import Rendered, encoded
-from instrumenter.reports.exports import html as html_export
 from instrumenter.reports.formats import TABLE_FORMATS, for_format
 from instrumenter.reports.pages import Page, page_of
 from instrumenter.reports.style import Style
@@ -41,8 +40,9 @@ def render(
     comparison: Comparison, view: str, format_name: str, gate: list[GateLine], style: Style
 ) -> Rendered:
     if format_name == "html":
-        page = html_export.pages().render_diff(comparison, gate)
-        return Rendered(encoded([page]))
+        from instrumenter.reports.html import render_diff
+
+        return Rendered(encoded([render_diff(comparison, gate)]))
     if format_name not in TABLE_FORMATS:
         raise WrenchError(f"diff cannot write {format_name}. Use html, {', '.join(TABLE_FORMATS)}.")
     if comparison.query.metric is not None:

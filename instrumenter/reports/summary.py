@@ -8,7 +8,7 @@ from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.selection import Selection, select
 from instrumenter.analysis.units import counted, format_time
-from instrumenter.analysis.view import optional_view
+from instrumenter.analysis.view import find_view
 from instrumenter.analysis.warnings import remarks_of, warnings_of
 from instrumenter.reports.pages import describe, report_command
 from instrumenter.reports.style import UNBOUNDED, Style
@@ -22,6 +22,8 @@ _FINDINGS = 5
 _LONGEST_LIST = 8
 _NOTHING_LOST = ("abstract", "bridge")  # no call goes uncounted when these are skipped
 _LEFT_TO_REPORT = frozenset({"cpu_ns", "cpu_percent", "p50_ns", "p99_ns", "max_ns", "threads"})
+# Found on import, which `run` does while it waits for the application.
+_VIEWS = {name: find_view(name) for name in ("methods", "allocations", "findings")}
 
 
 def render_summary(
@@ -29,8 +31,8 @@ def render_summary(
 ) -> str:
     """The short account of a profile for standard error, without a closing newline."""
     style = style or Style.of(sys.stderr, _PIPED_WIDTH)
-    methods = select(profile, "methods", Query(limit=_METHODS))
-    allocations = select(profile, "allocations", Query(limit=_CLASSES))
+    methods = select(profile, _VIEWS["methods"], Query(limit=_METHODS))
+    allocations = select(profile, _VIEWS["allocations"], Query(limit=_CLASSES))
     sections = [
         [style.bold(line) for line in style.wrap(f"wrench: {describe(profile)}")],
         _table(methods, style) or note_lines([methods.why_empty or ""], style),
@@ -69,10 +71,7 @@ def _table(selection: Selection, style: Style) -> list[str]:
 
 
 def _findings(profile: Analysis) -> list[str]:
-    view = optional_view("findings")
-    if view is None:
-        return []
-    found = select(profile, view, Query(limit=_FINDINGS))
+    found = select(profile, _VIEWS["findings"], Query(limit=_FINDINGS))
     lines = [f"Finding, {row['kind']}: {row['message']}" for row in found]
     if found.total > len(lines):
         lines.append(f"{found.total - len(lines):,} more are in --view findings.")

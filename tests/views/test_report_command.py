@@ -6,7 +6,6 @@ import shlex
 import struct
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 from docutils.core import publish_doctree
@@ -277,12 +276,10 @@ def test_generated_names_match_across_runs(one, other, alike):
 
 def test_open_writes_the_page_and_shows_it(cli, monkeypatch, tmp_path):
     shown = []
-    pages = SimpleNamespace(render=lambda profile: f"page of {profile.path}")
-    monkeypatch.setattr("instrumenter.reports.exports.html.pages", lambda: pages)
     monkeypatch.setattr("webbrowser.open", shown.append)
     assert "no browser" in cli("report", "app.wrench", "-o", "app.html", "--open").err
     assert shown == [(tmp_path / "app.html").resolve().as_uri()]
-    assert (tmp_path / "app.html").read_text() == "page of app.wrench"
+    assert "<title>app.jar · wrench</title>" in (tmp_path / "app.html").read_text("utf-8")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")

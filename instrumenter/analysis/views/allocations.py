@@ -10,7 +10,6 @@ from instrumenter.analysis.totals import add_up, count_by_thread, group_name, kn
 from instrumenter.analysis.units import format_bytes
 from instrumenter.analysis.view import ESTIMATE_COLUMNS, Column, NextStep, Row, View
 from instrumenter.analysis.views._steps import match_for
-from instrumenter.model import class_name
 
 _WIDE_GAP_BYTES = 1_000_000
 
@@ -21,7 +20,7 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
     for part in profile.once(by_class):
         if part.thread in threads:
             made = profile.data.classes[part.class_ref]
-            name = group_name(class_name(made.name), query.group_by or "class")
+            name = group_name(profile.class_names[part.class_ref], query.group_by or "class")
             groups[name, None if query.group_by else made.loader].append(part)
     rows: list[Row] = [
         add_up(parts, ("count", "bytes"))

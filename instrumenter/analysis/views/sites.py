@@ -1,42 +1,21 @@
 """A row for each distinct stack that reached a method."""
 
-from collections.abc import Iterator
 from functools import partial
 
-from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.figures import SiteFigures
-from instrumenter.analysis.query import Query
 from instrumenter.analysis.reasons import why_no_stacks
-from instrumenter.analysis.site_rows import SiteKey, Sites
-from instrumenter.analysis.totals import add_up, count_by_thread
-from instrumenter.analysis.view import ESTIMATE_COLUMNS, Column, Row, View
+from instrumenter.analysis.site_rows import Sites
+from instrumenter.analysis.view import ESTIMATE_COLUMNS, Column, View
 from instrumenter.analysis.views._steps import to_site
-from instrumenter.model import UNSAMPLED
 
-
-def _keyed_figures(profile: Analysis) -> Iterator[tuple[SiteKey, SiteFigures]]:
-    same = profile.same_method
-    return (((same[site.method], site.stack), site) for site in profile.attribution.sites)
-
-
-_SITES = Sites(_keyed_figures)
-
-
-def _rows(profile: Analysis, query: Query) -> list[Row]:
-    rows = []
-    names = profile.method_names
-    for number, (method, stack), parts in _SITES.gather(profile, query):
-        row = add_up(parts, ("calls", "wall_ns", "cpu_ns"))
-        row["site"], row["method"], row["parts"] = number, names[method], parts
-        row["stack"] = [UNSAMPLED] if stack is None else stack
-        rows.append(row)
-    return rows
-
-
-def _complete(profile: Analysis, row: Row) -> None:
-    row["threads"] = count_by_thread(profile, row["parts"], "calls")
-    row["loader"] = profile.data.methods[row["parts"][0].method].loader
-
+_SITES = Sites(
+    name_field="method",
+    fields=("calls", "wall_ns", "cpu_ns"),
+    figures=lambda profile: (
+        (profile.same_method[site.method], site) for site in profile.attribution.sites
+    ),
+    names=lambda profile: profile.method_names,
+    subjects=lambda profile: profile.data.methods,
+)
 
 VIEW = View(
     name="sites",
@@ -53,10 +32,10 @@ VIEW = View(
         Column("loader", "text"),
     ),
     name_field="method",
-    rows=_rows,
+    rows=_SITES.rows,
     why_empty=why_no_stacks,
     sort=("wall_ns", "calls"),
     options=frozenset({"thread", "site"}),
-    complete=_complete,
+    complete=_SITES.complete,
     next_step=partial(to_site, "sites"),
 )

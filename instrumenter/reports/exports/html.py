@@ -1,8 +1,5 @@
 """One page to explore in a browser."""
 
-import importlib
-from typing import Any
-
 from instrumenter.analysis.query import Query
 from instrumenter.errors import WrenchError
 from instrumenter.profile import Profile
@@ -17,8 +14,6 @@ def export(profile: Profile, query: Query) -> Rendered:
             "An HTML report holds the whole profile, and has its own search and filters. "
             "Of the options that choose rows it takes only --jvm."
         )
-    return Rendered(encoded([pages().render(profile)]))
+    from instrumenter.reports.html import render
 
-
-def pages() -> Any:
-    return importlib.import_module("instrumenter.reports.html")
+    return Rendered(encoded([render(profile)]))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.paths import PathTable
-from instrumenter.model import class_name, frame_name
+from instrumenter.model import frame_name
 
 
 class Catalog:
@@ -65,6 +65,6 @@ def _in_several_loaders(profile: Analysis) -> set[str]:
     loaders = defaultdict(set)
     for name, method in zip(profile.method_names, data.methods, strict=True):
         loaders[name].add(method.loader)
-    for made in data.classes:
-        loaders[class_name(made.name)].add(made.loader)
+    for name, made in zip(profile.class_names, data.classes, strict=True):
+        loaders[name].add(made.loader)
     return {name for name, found in loaders.items() if len(found) > 1}
