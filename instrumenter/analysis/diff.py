@@ -131,7 +131,10 @@ class Comparison:
                 row[base.name_field] = row[query.group_by or base.name_field] = name
                 if side not in row["sides"]:
                     row["sides"] += (side,)
-                    row["stack"], row["profile"] = stack, profile
+                # Of the stacks that differ only in their lines, the later side's busiest is shown.
+                rank = position, source[figures[0].field] or 0
+                if rank > row.get("rank", ()):
+                    row["rank"], row["stack"], row["profile"] = rank, stack, profile
                 for figure in figures:
                     field = f"{side}_{figure.field}"
                     row[field] = plus(row.get(field), source[figure.field])
@@ -168,7 +171,10 @@ class Comparison:
     def _why_empty(self, base: View, after: Analysis) -> str:
         if not base.rows(after, Query()) and not base.rows(self.before, Query()):
             return f"Neither profile has a row to compare. {base.why_empty(after)}"
-        return f"Nothing changed: the counts are equal, and no time moved by over {NOISE_PERCENT}%."
+        return (
+            "Nothing changed in what both profiles recorded. A time changes only if it moves by "
+            f"over {NOISE_PERCENT}% and {NOISE_NS // 1_000_000} ms."
+        )
 
 
 def measures(profile: Analysis, view: str, field: str) -> bool:

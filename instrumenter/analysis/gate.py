@@ -10,6 +10,7 @@ from instrumenter.analysis.query import Query, unknown_choice
 from instrumenter.analysis.totals import known_sum
 from instrumenter.analysis.view import Row
 from instrumenter.errors import WrenchError
+from instrumenter.model import UNATTRIBUTED
 
 
 class _Gauge(NamedTuple):
@@ -48,7 +49,9 @@ class Excess(NamedTuple):
 class Verdict(NamedTuple):
     limit: Limit
     judged: int  # rows
+    unknown: int  # rows that lack the figure on one side
     old_total: int
+    old_total_estimated: bool
     excesses: list[Excess]  # the likeliest cause first
 
 
@@ -117,19 +120,26 @@ def _check_measured(comparison: Comparison, limit: Limit) -> None:
 
 def _verdict(limit: Limit, rows: list[Row]) -> Verdict:
     gauge = _GAUGES[limit.metric]
-    old_total = known_sum(row[f"before_{gauge.own_field}"] for row in rows) or 0
+    known = [row for row in rows if row[f"delta_{gauge.field}"] is not None]
+    if rows and not known:
+        raise WrenchError(
+            f"--max-increase {limit} cannot be judged: no row has that figure in both profiles. "
+            "Limit another metric, or widen --match and --thread."
+        )
+    old_field = f"before_{gauge.own_field}"
+    old_total = known_sum(row[old_field] for row in rows) or 0
     least = NOISE_NS if gauge.field.endswith("_ns") else 0
     excesses = []
-    for row in sorted(rows, key=lambda row: -(row[f"delta_{gauge.own_field}"] or 0)):
+    for row in sorted(known, key=lambda row: -(row[f"delta_{gauge.own_field}"] or 0)):
         before, after, delta = (
             row[f"{part}_{gauge.field}"] for part in ("before", "after", "delta")
         )
-        if (
-            delta is not None
-            and delta > least
-            and delta * 100 > limit.percent * (before or old_total)
-        ):
+        if delta > least and delta * 100 > limit.percent * (before or old_total):
             name = row.get("method") or row["class"]
             marked = f"delta_{gauge.field}" in row["estimated_fields"]
             excesses.append(Excess(name, before or None, after, marked))
-    return Verdict(limit, len(rows), old_total, excesses)
+    unknown = sum(
+        row[f"delta_{gauge.field}"] is None and row.get("method") != UNATTRIBUTED for row in rows
+    )
+    is_estimate = any(old_field in row["estimated_fields"] for row in rows)
+    return Verdict(limit, len(known), unknown, old_total, is_estimate, excesses)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.jvm_parts import chosen_jvms, each_jvm
 from instrumenter.analysis.near_misses import nearest
@@ -81,7 +82,7 @@ def select(profile: Analysis, view: View | str, query: Query) -> Selection:
         selection.total = len(matching)
         selection.kept = order(matching)[: query.limit or None]
     if not selection.kept:
-        selection.why_empty = _why_empty(selection, rows)
+        selection.why_empty = printable(_why_empty(selection, rows))
     return selection
 
 

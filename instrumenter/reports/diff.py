@@ -85,9 +85,11 @@ def _page(comparison: Comparison, view: str, selection: Selection) -> Page:
 
 
 def _verdict_lines(comparison: Comparison, verdict: Verdict) -> Iterator[GateLine]:
-    limit, judged, old_total, excesses = verdict
+    limit, judged, unknown, old_total, old_total_estimated, excesses = verdict
     if not excesses:
         yield GateLine(f"Passed: {limit} holds for {counted(judged, 'row')}.", is_verdict=True)
+        if unknown:
+            yield GateLine(f"Not judged: {counted(unknown, 'row')} with that figure unknown.")
         return
     verb = "exceeds" if len(excesses) == 1 else "exceed"
     yield GateLine(f"Failed: {counted(len(excesses), 'row')} {verb} {limit}.", is_verdict=True)
@@ -98,7 +100,7 @@ def _verdict_lines(comparison: Comparison, verdict: Verdict) -> Iterator[GateLin
         mark = "~" * estimated
         if before is None:
             growth = f"is new: {limit.metric} {mark}{amount(after)}, of an old total of "
-            growth += amount(old_total)
+            growth += "~" * old_total_estimated + amount(old_total)
         else:
             growth = f"grew: {limit.metric} {mark}{amount(before)} to {mark}{amount(after)} "
             growth += f"(+{100 * (after - before) / before:,.1f}%)"

@@ -4,6 +4,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from instrumenter.analysis.diff import Comparison
+from instrumenter.model import Sample
+from instrumenter.profile import Profile
 from tests.views.builder import MAIN, MS, Builder, named, shop
 
 
@@ -121,3 +123,34 @@ def test_markdown_suits_a_pull_request(cli):
 )
 def test_a_gate_that_could_not_fail_is_refused(cli, after, arguments, message):
     assert message in gate(cli, shop(), after(), *arguments.split(), exit_code=2).err
+
+
+def test_a_stack_shows_the_line_that_makes_the_calls(cli):
+    def calling(in_loop):
+        return Builder().call("a.B.f:10 a.B.g").call("a.B.f:20 a.B.g", calls=in_loop)
+
+    err = gate(cli, calling(5), calling(500), "calls=10%", exit_code=1).err
+    assert "495 more at this stack:\n      at a.B.f(B.java:20)" in err
+
+
+def test_a_row_whose_figure_is_unknown_is_not_said_to_pass(cli):
+    builder = Builder().call(MAIN, wall=MS, cpu=MS).call("a.B.task", wall=MS, thread="virtual")
+    data = builder.profile().data
+    data.sites[1] = data.sites[1]._replace(cpu_ns=None, own_cpu_ns=None, shared_cpu_ns=None)
+    Profile(data).save("v.wrench")
+    diff = "diff", "v.wrench", "v.wrench", "--max-increase", "cpu=10%"
+    assert "holds for 1 row.\n  Not judged: 1 row" in cli(*diff).err
+    assert "cannot be judged" in cli(*diff, "--match", "task", exit_code=2).err
+
+
+def test_an_old_total_that_rests_on_samples_is_marked(cli):
+    before = Builder("sample")
+    before.data.samples.append(Sample(before.thread("main"), before.stack(MAIN), 5, 9 * MS, MS))
+    err = gate(cli, before, Builder().call("a.B.new", wall=90 * MS), "wall=10%", exit_code=1).err
+    assert "of an old total of ~9.00 ms" in err
+
+
+def test_escape_codes_stay_text_in_a_refusal(cli):
+    before, after = (Builder().call(MAIN, thread="\x1b[2J") for _ in range(2))
+    err = gate(cli, before, after, "calls=10%", "--thread", "nobody", exit_code=2).err
+    assert r"There are: \x1b[2J." in err

@@ -119,5 +119,5 @@ def _changes(catalog: Catalog, selection: Selection) -> Json:
         "table": packed(
             catalog, selection.columns, finished(catalog, selection, changed[:_BIGGEST])
         ),
-        "why_empty": printable(selection.why_empty or "Nothing changed."),
+        "why_empty": selection.why_empty or "Nothing changed.",
     }

@@ -27,7 +27,7 @@ def findings(catalog: Catalog, profile: Analysis) -> Json:
                 "cycle": cycle and described_cycle(catalog, profile, cycle),
             }
         )
-    return {"found": found, "why_empty": printable(selection.why_empty or "")}
+    return {"found": found, "why_empty": selection.why_empty or ""}
 
 
 def described_cycle(catalog: Catalog, profile: Analysis, cycle: list[Block]) -> Json:

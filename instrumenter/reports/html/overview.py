@@ -54,10 +54,10 @@ def overview(catalog: Catalog, methods: Selection, allocations: Selection) -> Js
     return {
         "tiles": [each for each in _tiles(methods, allocations) if each["value"] is not None],
         "rankings": rankings,
-        "why_no_methods": printable(methods.why_empty or ""),
+        "why_no_methods": methods.why_empty or "",
         "most_made": top(catalog, allocations, allocations.sorted_by or "bytes", _MOST_MADE),
         "allocation_notes": list(map(printable, allocations.notes())),
-        "why_no_allocations": printable(allocations.why_empty or ""),
+        "why_no_allocations": allocations.why_empty or "",
         "warnings": list(map(printable, warnings_of(profile))),
         "findings": findings(catalog, profile),
         "time": _time_by_state(profile),

@@ -36,7 +36,7 @@ def view_table(catalog: Catalog, selection: Selection, most: int | None = None) 
         "sorted_by": selection.sorted_by,
         "left_out": left_out,
         "notes": list(map(printable, notes)),
-        "why_empty": printable(selection.why_empty or ""),
+        "why_empty": selection.why_empty or "",
     }
 
 
