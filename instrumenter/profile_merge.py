@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from instrumenter import profile_file
 from instrumenter.analysis.merge import Merger
+from instrumenter.analysis.units import counted
 from instrumenter.analysis.warnings import MERGE_NOTE
 from instrumenter.errors import WrenchError
 from instrumenter.model import ProfileData, Recording
@@ -50,6 +51,24 @@ def merge_files(
         note = {"kind": MERGE_NOTE, "message": message, "warning": True}
         data.recordings[0]["notes"].append(note)
     return data
+
+
+def check_replaceable(
+    output: Path, inputs: Iterable[str | os.PathLike[str]], merged: ProfileData
+) -> None:
+    """Refuses an output in one of the folders if it alone holds some recording."""
+    folders = Path(os.path.realpath(output)).parents
+    if not output.is_file() or not any(Path(os.path.realpath(each)) in folders for each in inputs):
+        return
+    try:
+        held = profile_file.read(output).recordings
+    except WrenchError:
+        return
+    if lost := set(map(_identity, held)) - set(map(_identity, merged.recordings)):
+        raise WrenchError(
+            f"-o {output} is in a folder being merged, and holds {counted(len(lost), 'recording')} "
+            "that no other input has. Name it as an input too, or give -o another file."
+        )
 
 
 def _files(path: Path, leave_out: Path | None) -> list[Path]:

@@ -27,7 +27,7 @@ def command(
     """
     from instrumenter.analysis.units import counted
     from instrumenter.profile import Profile
-    from instrumenter.profile_merge import merge_files
+    from instrumenter.profile_merge import check_replaceable, merge_files
     from instrumenter.reports.pages import report_command
     from instrumenter.reports.summary import render_warnings
 
@@ -35,6 +35,7 @@ def command(
     profile = Profile(
         merge_files(inputs, skip_damaged=skip_damaged, leave_out=output, progress=progress)
     )
+    check_replaceable(output, inputs, profile.data)
     profile.save(output)
     if warnings := render_warnings(profile):
         print(warnings, file=sys.stderr)

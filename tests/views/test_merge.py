@@ -94,6 +94,15 @@ def test_merging_into_the_folder_again_changes_nothing(cli, fleet):
     assert calls_of_add("fleet/all.wrench") == 1315
 
 
+def test_an_output_in_the_folder_is_not_dropped_with_its_recordings(cli, fleet):
+    cli("merge", fleet, "-o", "fleet/all.wrench")
+    Path("fleet/1.wrench").unlink()
+    err = cli("merge", fleet, "-o", "fleet/all.wrench", exit_code=2).err
+    assert "1 recording that no other input has" in err
+    cli("merge", fleet, "fleet/all.wrench", "-o", "fleet/all.wrench")
+    assert calls_of_add("fleet/all.wrench") == 1315
+
+
 def test_a_damaged_input_is_named(cli, fleet):
     Path("fleet/cut.wrench").write_bytes(Path("app.wrench").read_bytes()[:-9])
     err = cli("merge", fleet, "-o", "all.wrench", exit_code=2).err
