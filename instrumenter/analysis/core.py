@@ -118,11 +118,15 @@ class Analysis:
         first: dict[tuple[Any, ...], int] = {}
         return [first.setdefault(row[:4], index) for index, row in enumerate(self.data.methods)]
 
+    @property
+    def frame_names(self) -> list[str]:
+        return self.whole.once(_frame_names)
+
     def stack(self, index: int | None) -> list[str]:
         """The frames of a stack, innermost first."""
         if index is None:
             return [UNSAMPLED]
-        names = self.whole.once(_frame_names)
+        names = self.frame_names
         return [names[frame] for frame in self.data.frames_of(index)]
 
     def jvm_label(self, jvm: int) -> str:

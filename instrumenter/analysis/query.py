@@ -40,7 +40,8 @@ def searcher(pattern: str | None, option: str) -> Callable[[str], bool]:
     if pattern is None:
         return lambda _: True
     try:
-        search = re.compile(pattern).search
+        # `[]` can only be an array's brackets.
+        search = re.compile(re.sub(r"(?<!\\)\[\]", r"\\[\\]", pattern)).search
     except (re.error, RecursionError, OverflowError) as error:
         raise WrenchError(
             f"{option} '{pattern}' is not a regular expression: {error}. "

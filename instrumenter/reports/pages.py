@@ -11,9 +11,12 @@ from instrumenter.analysis.query import Query
 from instrumenter.analysis.selection import Selection
 from instrumenter.analysis.units import counted, format_time
 from instrumenter.analysis.view import Column, Row
+from instrumenter.model import Recording
 
 TOP_ROWS = 20
 _LONGEST_COMMAND = 60
+# The JVM joins the command's words with spaces, and a path may hold some too.
+_JAR_PATH = re.compile(r"(?:\.{0,2}|\w:)[/\\](?:(?! -).)*?\.[jw]ar(?= |$)")
 
 
 class Page(NamedTuple):
@@ -69,14 +72,20 @@ def describe(profile: Analysis) -> str:
         one_jvm = len(processes) == 1 and recordings[0]["pid"] is not None
         what = "recordings of one JVM" if one_jvm else "JVMs"
         return printable(f"{len(recordings):,} {what}, {mode}")
-    main = (recordings[0]["command"] or "").partition(" ")[0]
     duration = recordings[0]["duration_ns"]
     parts = (
-        re.split(r"[/\\]", main)[-1][-_LONGEST_COMMAND:],
+        main_of(recordings[0])[-_LONGEST_COMMAND:],
         "" if duration is None else format_time(duration),
         mode,
     )
     return printable(", ".join(filter(None, parts)))
+
+
+def main_of(recording: Recording) -> str:
+    """The main class or jar, without the arguments, which a shared report must not give away."""
+    command = recording["command"] or ""
+    jar = _JAR_PATH.match(command)
+    return printable(re.split(r"[/\\]", jar[0] if jar else command.partition(" ")[0])[-1])
 
 
 def report_command(path: str | os.PathLike[str] | None, *arguments: str) -> str:

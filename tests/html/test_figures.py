@@ -100,6 +100,12 @@ def test_one_name_in_two_loaders_stays_two_rows():
         assert [r["method"] for r in rows_of(sections, view)] == ["a.B.c() [one]", "a.B.c() [two]"]
 
 
+def test_a_sampled_frame_names_its_file_as_it_does_in_the_terminal():
+    builder = Builder().call("a.B.c:3").call("a.B.d:7")
+    builder.data.frames[1] = builder.data.frames[1]._replace(file=None)
+    assert "a.B.d(B.java:7)" in sections_of(builder)["names"]
+
+
 def test_pruning_is_stated_and_leaves_each_method_a_site(monkeypatch):
     monkeypatch.setattr(tables, "MOST_ROWS", 3)
     builder = Builder().call("a.Small.run", wall=1)

@@ -67,6 +67,19 @@ def test_a_deadlock_leads_the_report_and_a_moment_shows_holders_and_waiters(show
     expect(report.find(".details h2")).to_have_text("At 0.205 s")
 
 
+def test_deadlocks_of_threads_with_the_same_names_each_have_their_own_cycle():
+    builder = Builder()
+    for number, lock in enumerate(("a.Fork", "a.Spoon")):
+        stack = builder.stack(f"{lock}.take")
+        for own, other in ((2 * number, 2 * number + 1), (2 * number + 1, 2 * number)):
+            wait = own, "", "lock", lock, own, other, "", stack
+            add(builder, Block(0, 0, 1000 * MS, *wait, ongoing=True, deadlock=number))
+    sections = sections_in(render(builder.profile()))
+    cycles = [finding["cycle"] for finding in sections["overview"]["findings"]["found"]]
+    locks = [sections["names"][cycle["links"][0]["lock"]] for cycle in cycles if cycle]
+    assert locks == ["a.Fork", "a.Spoon"]
+
+
 def test_dragging_zooms_the_one_axis(show, bank_page):
     report = show(bank_page, "timeline")
     box, mouse = report.find(".area canvas").bounding_box(), report.page.mouse

@@ -103,3 +103,32 @@ def test_init_writes_no_config_over_a_profile(cli):
 def test_the_default_package_is_named_in_words():
     config = {"mode": "exact", "include": ["[^.]+"], "include_chosen": True}
     assert "packages: the default package" in coverage(shop(config=config).profile())[1]
+
+
+def test_a_pasted_name_with_an_array_finds_itself():
+    builder = Builder().call(MAIN).call("a.B.c").made("[B", 1)
+    methods = builder.data.methods
+    methods[0] = methods[0]._replace(descriptor="([Ljava/lang/String;)V")
+    profile = builder.profile()
+    assert len(profile.rows(match="shop.Main.main(java.lang.String[])")) == 1
+    assert len(profile.rows("allocations", match="^byte[]$")) == 1
+
+
+@pytest.mark.parametrize("view", ["methods", "allocations"])
+def test_the_next_step_passes_over_a_group_that_is_only_a_marker(cli, view):
+    builder = Builder().call("Main.go", wall=9).call(MAIN, wall=1).made("A", 9).made("shop.B", 1)
+    out = cli("report", builder.save("x.wrench"), "-v", view, "--group-by", "package").out
+    assert out.endswith("--match shop\n")
+
+
+@pytest.mark.parametrize(
+    ("command", "title"),
+    [
+        ("/opt/my apps/big shop.jar in.jar", "big shop.jar"),
+        (r"C:\Program Files\shop.jar --key secret", "shop.jar"),
+        ("/opt/shop --key secret.jar", "shop"),
+        ("shop/shop.Main secret.jar", "shop.Main"),
+    ],
+)
+def test_a_title_names_the_jar_or_class_alone(cli, command, title):
+    assert f": {title}, 1.00 s" in cli("report", shop(command=command).save("x.wrench")).out

@@ -15,9 +15,11 @@ def match_for(name: str) -> str:
 
 
 def to_sites(query: Query, row: Row) -> NextStep | None:
+    if row["method"].startswith("["):
+        return None
     if query.group_by is not None:
         return NextStep("Its methods", ("--match", row["method"]))
-    if row["method"].startswith("[") or row["wall_ns"] is None:
+    if row["wall_ns"] is None:
         return None
     if row["method"].endswith(".main(java.lang.String[])"):
         return None  # nothing calls it, so the next row makes a better example

@@ -63,7 +63,9 @@ def real_allocation_notes(profile: Analysis, *_: object) -> list[str]:
     return [f"{note}, counting arrays and all other classes."]
 
 
-def _next_step(query: Query, row: Row) -> NextStep:
+def _next_step(query: Query, row: Row) -> NextStep | None:
+    if row["class"].startswith("["):
+        return None
     if query.group_by == "package":
         return NextStep("Its classes", ("--view", "allocations", "--match", row["class"]))
     arguments = ("--view", "allocation-sites", "--match", match_for(row["class"]))

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.paths import PathTable
-from instrumenter.model import frame_name
 
 
 class Catalog:
@@ -53,7 +52,7 @@ class Catalog:
         for stack in reversed(new):
             frame = data.stacks[stack].frame
             if frame not in frames:
-                frames[frame] = self.name(frame_name(data.frames[frame]))
+                frames[frame] = self.name(profile.frame_names[frame])
                 if data.frames[frame].method is not None:
                     self._included_frames.add(frames[frame])
             path = paths[stack] = self._stacks.child(path, frames[frame])

@@ -13,10 +13,15 @@ from instrumenter.reports.html.tables import Json
 
 def findings(catalog: Catalog, profile: Analysis) -> Json:
     selection = select(profile, "findings", Query())
-    cycles = {frozenset(b.thread_name for b in cycle): cycle for cycle in deadlocks(profile)}
+    # Names alone do not tell two deadlocks apart, since merged JVMs share them.
+    cycles = {
+        (*(block.thread_name for block in cycle), *(block.stack for block in cycle)): cycle
+        for cycle in reversed(deadlocks(profile))
+    }
     found = []
     for finding in (row["finding"] for row in selection.kept):
-        cycle = cycles.get(frozenset(finding.threads)) if finding.kind == "deadlock" else None
+        key = *finding.threads, *finding.stacks
+        cycle = cycles.get(key) if finding.kind == "deadlock" else None
         stacks = (stack for stack in dict.fromkeys(finding.stacks) if stack is not None)
         found.append(
             {

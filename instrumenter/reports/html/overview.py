@@ -1,6 +1,5 @@
 """What a report opens on: the answer, the totals, and how far they can be trusted."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -15,21 +14,17 @@ from instrumenter.analysis.totals import known_sum, percent
 from instrumenter.analysis.units import counted, format_time
 from instrumenter.analysis.view import Kind, Row
 from instrumenter.analysis.warnings import remarks_of, warnings_of
-from instrumenter.model import UNATTRIBUTED, Recording
+from instrumenter.model import UNATTRIBUTED
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.findings import findings
 from instrumenter.reports.html.tables import Json, finished, packed
+from instrumenter.reports.pages import main_of
 from instrumenter.reports.summary import coverage, probe_cost
 
 _HOTTEST = 8
 _MOST_MADE = 5
 # A ranking's label, the figure that orders it, and that figure's share.
 _RANKINGS = (("CPU", "self_cpu_ns", "cpu_percent"), ("Wall", "self_wall_ns", "wall_percent"))
-
-
-def main_of(recording: Recording) -> str:
-    """The main class or jar. Its arguments stay out of a page that gets mailed around."""
-    return printable(re.split(r"[/\\]", (recording["command"] or "").partition(" ")[0])[-1])
 
 
 def subject_of(profile: Analysis) -> str:

@@ -10,10 +10,10 @@ from instrumenter.reports.html.document import document
 from instrumenter.reports.html.flames import flame_sections
 from instrumenter.reports.html.histograms import histograms
 from instrumenter.reports.html.neighbours import neighbours
-from instrumenter.reports.html.overview import main_of, overview, subject_of
+from instrumenter.reports.html.overview import overview, subject_of
 from instrumenter.reports.html.tables import Json, view_table
 from instrumenter.reports.html.timelines import MOST_WAITS, timeline_sections
-from instrumenter.reports.pages import TOP_ROWS, page_of
+from instrumenter.reports.pages import TOP_ROWS, main_of, page_of
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal import page_lines
 
