@@ -97,7 +97,11 @@ def test_a_cycle_of_any_size_has_a_place_for_each_thread_and_lock(show, size):
     for n in range(size):
         add_thread(builder, n, f"t{n}", "bbbbbbbbbb")
         owner = (n + 1) % size
-        wait = n, f"t{n}", "lock", "a.Fork", n, owner, f"t{owner}"
+        wait = n, f"t{n}", "lock", "a.Bank$Account", 0x69359542 + n, owner, f"t{owner}"
         add(builder, Block(0, 0, 1000 * MS, *wait, ongoing=True, deadlock=1))
-    boxes = show(render(builder.profile()), "timeline").find(".cycle rect").all()
+    report = show(render(builder.profile()), "timeline")
+    expect(report.find(".cycle .lock").first.locator("text")).to_have_text(
+        ["Bank$Account", "@69359542"]
+    )
+    boxes = report.find(".cycle rect").all()
     assert len({(box.get_attribute("x"), box.get_attribute("y")) for box in boxes}) == 2 * size

@@ -3,8 +3,8 @@
 import { fill } from "./dom.js";
 import { lockName } from "./names.js";
 
-const [WIDTH, BOX_WIDTH, BOX_HEIGHT, ROW] = [400, 156, 32, 82];
-const MOST_LETTERS = 22;
+const [WIDTH, BOX_WIDTH, BOX_HEIGHT, ROW, LINE] = [400, 156, 36, 82, 14];
+const MOST_LETTERS = 18;
 
 function shape(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -35,10 +35,16 @@ export function cycleDrawing({ links }) {
   return shape("svg", attributes, arrows, nodes.map(box));
 }
 
-function box({ text, kind, x, y }) {
+function shortened(text) {
   const half = MOST_LETTERS / 2;
-  const shown =
-    text.length > MOST_LETTERS ? `${text.slice(0, half)}…${text.slice(1 - half)}` : text;
+  return text.length > MOST_LETTERS ? `${text.slice(0, half)}…${text.slice(1 - half)}` : text;
+}
+
+function box({ text, kind, x, y }) {
+  // A lock's identity hash goes below its class, since the two are wider than a box.
+  const lines = kind === "lock" ? text.split(/ (?=@\w+$)/) : [text];
+  const line = (words, at) =>
+    shape("text", { x, y: y + LINE * (at - (lines.length - 1) / 2) }, shortened(words));
   const place = {
     x: x - BOX_WIDTH / 2,
     y: y - BOX_HEIGHT / 2,
@@ -50,7 +56,7 @@ function box({ text, kind, x, y }) {
     { class: kind },
     shape("title", {}, text),
     shape("rect", { ...place, rx: kind === "thread" ? BOX_HEIGHT / 2 : 6 }),
-    shape("text", { x, y }, shown),
+    lines.map(line),
   );
 }
 
