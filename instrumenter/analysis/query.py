@@ -40,14 +40,22 @@ def searcher(pattern: str | None, option: str) -> Callable[[str], bool]:
     if pattern is None:
         return lambda _: True
     try:
-        # `[]` can only be an array's brackets.
-        search = re.compile(re.sub(r"(?<!\\)\[\]", r"\\[\\]", pattern)).search
+        search = _compiled(pattern).search
     except (re.error, RecursionError, OverflowError) as error:
         raise WrenchError(
             f"{option} '{pattern}' is not a regular expression: {error}. "
             f"For that very text, use '{re.escape(pattern)}'."
         ) from None
     return lambda name: pattern in name or search(name) is not None
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern)
+    except re.error:
+        if "[]" not in pattern:
+            raise
+        return re.compile(pattern.replace("[]", r"\[\]"))  # an array's brackets
 
 
 def unknown_choice(what: str, given: str, choices: Iterable[str]) -> WrenchError:

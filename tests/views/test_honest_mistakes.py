@@ -112,6 +112,7 @@ def test_a_pasted_name_with_an_array_finds_itself():
     profile = builder.profile()
     assert len(profile.rows(match="shop.Main.main(java.lang.String[])")) == 1
     assert len(profile.rows("allocations", match="^byte[]$")) == 1
+    assert len(profile.rows(match="^[^[]+$")) == 1
 
 
 @pytest.mark.parametrize("view", ["methods", "allocations"])
