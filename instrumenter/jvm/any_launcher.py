@@ -49,8 +49,9 @@ def spark_settings(options: str, folder: str | os.PathLike[str]) -> dict[str, st
 
 
 def spark_jvm_settings(config: Config) -> dict[str, str]:
-    # Without the last flag, Java 21 and later warn when the plugin loads the agent.
-    flags = quoted_for_jvm([*portable_flags(config), "-XX:+EnableDynamicAgentLoading"])
+    # Java 21 and later warn without the last flag, and Java 8 does not know it.
+    silence = ["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+EnableDynamicAgentLoading"]
+    flags = quoted_for_jvm([*portable_flags(config), *silence])
     return {f"spark.{role}.defaultJavaOptions": flags for role in ("driver", "executor")}
 
 

@@ -3,7 +3,8 @@
 import socket
 import zipfile
 
-from instrumenter.jvm.any_launcher import quoted_for_jvm
+from instrumenter.config import Config
+from instrumenter.jvm.any_launcher import quoted_for_jvm, spark_jvm_settings
 from tests.many.profiles import calls_by_jvm, load
 from tests.support import default_jdk, java, running, wrench
 
@@ -36,6 +37,12 @@ def test_the_jvm_flags_suit_java_tool_options(steps, java_8, tmp_path):
         assert java(*steps.java_arguments, 2, jdk=jdk, env=flags).stdout == '2 steps, it\'s "me"\n'
     (recording,) = load(tmp_path / "out").recordings
     assert "-XX:+DebugNonSafepoints" in recording["jvm"]["arguments"]
+
+
+def test_the_flags_for_spark_let_java_8_start(steps, java_8):
+    for flags in spark_jvm_settings(Config()).values():
+        result = java(*flags.split(), *steps.java_arguments, 2, jdk=java_8)
+        assert result.stdout == "2 steps, null\n"
 
 
 def test_the_flag_can_name_the_jar_on_another_machine():
