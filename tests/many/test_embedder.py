@@ -14,3 +14,13 @@ def test_a_jvm_profiles_itself_twice(jdk, tmp_path):
     assert (result.stdout, result.stderr) == ("", "")
     assert calls_by_jvm(load(tmp_path), r"\.step\(") == [3, 40]
     assert not list(temporary.iterdir())
+
+
+def test_a_shutdown_hook_ends_a_recording(tmp_path):
+    program = compile_program("embedded", "Hooked", classpath=[agent_jar()])
+    arguments = ["-XX:+EnableDynamicAgentLoading", *program.java_arguments]
+    result = java(*arguments, cwd=tmp_path, exit_code=3, timeout=120)
+    assert (result.stdout, result.stderr) == ("", "")
+    (recording,) = load(tmp_path).recordings
+    assert recording["state"] == "final"
+    assert not {"no-jfr", "jfr-lost"} & {note["kind"] for note in recording["notes"]}
