@@ -159,9 +159,12 @@ class Session:
         return Profile(profile_file.read(path))
 
     def _nothing_written(self) -> WrenchError:
-        return WrenchError(
-            f"JVM {self.pid} wrote no profile: it ended too soon, or there is no room in its "
-            f"{os.path.dirname(self.mailbox.agent_folder)}."
+        temporary = os.path.dirname(self.mailbox.agent_folder)
+        if self.mailbox.peer.is_alive():
+            return WrenchError(f"JVM {self.pid} wrote no profile. Make room in its {temporary}.")
+        return JvmEnded(
+            f"JVM {self.pid} has ended and left no profile: that was too soon, or its {temporary} "
+            "was full or went with it. Detach before the JVM ends."
         )
 
 

@@ -17,7 +17,7 @@ from instrumenter.cli.watching import require_terminal, watch
 from instrumenter.config import Config, load_config
 from instrumenter.errors import WrenchError
 from instrumenter.jvm.attach.checks import attachable
-from instrumenter.jvm.attach.mailbox import PROFILE
+from instrumenter.jvm.attach.mailbox import PROFILE, JvmEnded
 from instrumenter.jvm.attach.processes import Process
 from instrumenter.jvm.destination import Destination
 from instrumenter.session import Session, attach
@@ -69,8 +69,9 @@ def command(
                 else:
                     _wait(on, destination, end, status)
                     on.detach().save(destination.path)
-            if not process.is_alive():
-                status.say(f"JVM {process.pid} has ended.", always=True)
+    except JvmEnded:
+        if not destination.was_written():
+            raise
     except KeyboardInterrupt:
         status.say("left without waiting. The agent restores the classes by itself.", always=True)
         raise typer.Exit(_INTERRUPTED) from None
@@ -78,6 +79,8 @@ def command(
         status.show("")
         if not destination.was_written():
             destination.restore()
+    if not process.is_alive():
+        status.say(f"JVM {process.pid} has ended.", always=True)
     print_summary(destination.path, quiet)
 
 

@@ -88,7 +88,11 @@ class Feed:
 
     def finish(self) -> Profile:
         """Restores the classes, and returns all that the tabs still showed."""
-        self.current, self._merged = self.session.detach(), {}
+        try:
+            self.current, self._merged = self.session.detach(), {}
+        except JvmEnded:
+            if self.current is None:
+                raise
         return self.profile() or self.current
 
     def _from(self, first: int) -> list[Profile]:

@@ -3,6 +3,7 @@
 import contextlib
 import glob
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -52,7 +53,7 @@ def test_signals_end_it_and_the_classes_are_restored_even_after_a_kill(tmp_path)
                 desk.ask(f"sell {sales}")
                 if number == signal.SIGKILL:
                     eventually(lambda p=path: p.exists() and SELL in calls(instrumenter.load(p)))
-                    (folder,) = _folders_of(attached)
+                    folder = _folder_of(attached)
                 attached.send_signal(number)
                 summary = attached.stderr.read()
                 assert attached.wait() == (-number if number == signal.SIGKILL else 0)
@@ -64,9 +65,13 @@ def test_signals_end_it_and_the_classes_are_restored_even_after_a_kill(tmp_path)
         assert desk.finish() == ""
 
 
-def _folders_of(process):
-    held = map(os.path.realpath, glob.glob(f"/proc/{process.pid}/fd/*"))
-    return [os.path.dirname(path) for path in held if path.endswith("/owner")]
+def _folder_of(process):
+    held = []
+    for descriptor in glob.glob(f"/proc/{process.pid}/fd/*"):
+        with contextlib.suppress(FileNotFoundError):  # most are open only for a moment
+            held.append(os.readlink(descriptor))
+    (lock,) = (path for path in held if path.endswith("/owner"))
+    return os.path.dirname(lock)
 
 
 def test_the_jvm_may_end_first(tmp_path):
@@ -76,6 +81,23 @@ def test_the_jvm_may_end_first(tmp_path):
         assert f"JVM {desk.pid} has ended" in attached.stderr.read()
         assert attached.wait() == 0
     assert calls(instrumenter.load(tmp_path / "p.wrench"))[SELL] == 8
+
+
+def test_the_jvm_may_take_its_temporary_folder_with_it(tmp_path):
+    """As a container does, and a service with a private /tmp."""
+    path = tmp_path / "p.wrench"
+    with server() as desk, recording(desk, path) as attached:
+        desk.ask("sell 8")
+        eventually(lambda: path.exists() and calls(instrumenter.load(path)).get(SELL) == 8)
+        attached.send_signal(signal.SIGSTOP)
+        os.waitpid(attached.pid, os.WUNTRACED)
+        desk.finish()
+        shutil.rmtree(_folder_of(attached))
+        attached.send_signal(signal.SIGCONT)
+        said = attached.stderr.read()
+        assert attached.wait() == 0, said
+    for words in (f"JVM {desk.pid} has ended", "only the last snapshot", "Till.sell"):
+        assert words in said
 
 
 def _can_make_containers():

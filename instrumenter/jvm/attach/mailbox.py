@@ -84,6 +84,8 @@ class Mailbox:
                 self._send(f"{self._requests}\n{verb}\n{argument}")
                 reply = self._await(str(self._requests))
             except OSError as error:
+                if not self.peer.is_alive():  # a container or a service takes its /tmp with it
+                    raise self._ended() from None
                 raise WrenchError(
                     f"cannot reach the agent through {self.agent_folder}: {error.strerror}. "
                     "Make room there, and attach again."
@@ -94,6 +96,9 @@ class Mailbox:
 
     def close(self) -> None:
         self._close()
+
+    def _ended(self) -> JvmEnded:
+        return JvmEnded(f"JVM {self.peer.pid} has ended.")
 
     def _send(self, text: str) -> None:
         self.path("unsent").unlink(missing_ok=True)
@@ -116,7 +121,7 @@ class Mailbox:
             if failure := self.read("failure"):
                 raise WrenchError(f"JVM {self.peer.pid}: {failure.decode(errors='replace')}.")
             if not alive:
-                raise JvmEnded(f"JVM {self.peer.pid} has ended.")
+                raise self._ended()
             if time.monotonic() - heard_at > _SILENCE_SECONDS:
                 break
             time.sleep(_POLL_SECONDS)
