@@ -4,7 +4,9 @@ import contextlib
 import os
 import signal
 import stat
-from typing import Any
+import sys
+from collections.abc import Callable, Iterator
+from typing import IO, Any
 
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
@@ -30,12 +32,52 @@ class EndRequest:
         for number, handler in self._handlers.items():
             signal.signal(number, handler)
 
+    @contextlib.contextmanager
+    def on_failed_write(self) -> Iterator[None]:
+        """Takes a failed write of the view's for a closed terminal, with or without a signal.
+
+        Textual's writing thread would die of it, and the view then wait for that thread for ever.
+        """
+        original = sys.__stderr__
+        assert original is not None
+        vars(sys)["__stderr__"] = _Guarded(original, self._lose_terminal)
+        try:
+            yield
+        finally:
+            vars(sys)["__stderr__"] = original
+
+    def _lose_terminal(self) -> None:
+        self.signal = self.signal or signal.SIGTERM
+        _forget_closed_terminal()
+
     def _receive(self, number: int, frame: object) -> None:
         if self.made and number == signal.SIGINT:
             raise KeyboardInterrupt
         self.signal = number
         if signal.Signals(number).name == "SIGHUP":
             _forget_closed_terminal()
+
+
+class _Guarded:
+    """A stream that calls `on_failure` instead of raising."""
+
+    def __init__(self, stream: IO[str], on_failure: Callable[[], None]) -> None:
+        self._stream, self._on_failure = stream, on_failure
+
+    def write(self, text: str) -> None:
+        self._attempt(self._stream.write, text)
+
+    def flush(self) -> None:
+        self._attempt(self._stream.flush)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def _attempt(self, action: Callable[..., object], *arguments: str) -> None:
+        try:
+            action(*arguments)
+        except OSError:
+            self._on_failure()
 
 
 def _forget_closed_terminal() -> None:

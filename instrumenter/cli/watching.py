@@ -52,7 +52,9 @@ def watch(
     feed.poll()
     app = LiveApp(feed, streams, lambda: end.made)
     try:
-        return app.run() is not False
+        with end.on_failed_write():
+            # A fault in the view gives None, and is no reason to stop the application.
+            return bool(app.run()) or end.made
     finally:
         session.mailbox.on_progress = status.progress
         app.worker.shutdown(cancel_futures=True)

@@ -23,6 +23,7 @@ from instrumenter.live.pane import Pane
 _KEPT_LINES = 5000
 _LONGEST_LINE = 2000
 _CHUNK = 1 << 16
+_DRAIN_SECONDS = 2
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -49,8 +50,12 @@ class Relay:
                     self._target.flush()
 
     def drain(self) -> None:
-        """A child of the application may keep the pipe open, so this waits only a little."""
-        self._thread.join(2)
+        """A child of the application may keep the pipe open, so only a slow reader prolongs it."""
+        self._thread.join(_DRAIN_SECONDS)
+        while self._turn.locked():
+            with self._turn:
+                pass
+            self._thread.join(_DRAIN_SECONDS)
 
     def _copy(self) -> None:
         decode = codecs.getincrementaldecoder("utf-8")("replace").decode

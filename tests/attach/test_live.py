@@ -1,35 +1,52 @@
 """The live view, driven by keys at 80 by 24 while it is attached to a real JVM."""
 
 import asyncio
+import functools
+import io
 import re
+import shutil
+import sys
+import threading
 import time
+from collections import deque
 
 import pytest
 from textual.app import App
 
 import instrumenter
 from instrumenter.analysis.view import Column
+from instrumenter.cli.ending import EndRequest
+from instrumenter.cli.status_line import StatusLine
+from instrumenter.cli.watching import watch
 from instrumenter.config import load_config
 from instrumenter.config.writing import as_yaml
+from instrumenter.jvm.destination import Destination
+from instrumenter.live import output
 from instrumenter.live.app import LiveApp
 from instrumenter.live.chooser import Chooser
 from instrumenter.live.feed import Feed
 from instrumenter.live.sheet import Sheet
 from instrumenter.live.table import RowTable
 from tests.attach.targets import DESK, PATIENCE_SECONDS, SELL, calls, server
+from tests.support import running
 
 CONFIG = {"include": DESK, "mode": "exact", "interval": "100ms"}
+TURNS_TO_A_KEY = 300  # of the event loop; a key's messages need a few dozen
 
 
 class Terminal:
-    def __init__(self, pilot):
-        self.app, self._pilot = pilot.app, pilot
+    def __init__(self, app):
+        self.app = app
 
     def text(self):
         return "\n".join(line.text for line in self.app.screen._compositor.render_strips())
 
     async def press(self, *keys, then=None):
-        await self._pilot.press(*keys)
+        """Textual's pilot waits for an idle CPU, which says nothing on a loaded machine."""
+        for key in keys:
+            self.app.simulate_key(key)
+            for _ in range(TURNS_TO_A_KEY):
+                await asyncio.sleep(0)
         return then and await self.shows(then)
 
     async def shows(self, pattern):
@@ -42,10 +59,12 @@ class Terminal:
 
 def drive(app, script):
     async def run():
-        async with app.run_test(size=(80, 24), notifications=True) as pilot:
-            await script(Terminal(pilot))
+        async with app.run_test(size=(80, 24), notifications=True):
+            await script(Terminal(app))
 
     asyncio.run(run())
+    if isinstance(app, LiveApp):
+        app.worker.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +94,7 @@ def test_rows_lead_to_sites_stacks_and_threads(desk, feed, tmp_path):
         while table.sheet.sorted_by != "method":
             await terminal.press("left")
         await terminal.press("r", then=r"method▼.*\n.*Till\.tax")
-        await terminal.press("/", *"desk.till", "enter")
+        await terminal.press("slash", *"desk.till", "enter")
         found = []
         for key in "nnN":
             await terminal.press(key)
@@ -90,7 +109,7 @@ def test_rows_lead_to_sites_stacks_and_threads(desk, feed, tmp_path):
         await terminal.press("w", then="Save a profile as")
         terminal.app.screen.query_one("Input").value = str(tmp_path / "saved.wrench")
         await terminal.press("enter", then="Saved")
-        await terminal.press("?", then="restore the classes and quit")
+        await terminal.press("question_mark", then="restore the classes and quit")
         await terminal.press("escape", "q")
 
     app = LiveApp(feed)
@@ -199,6 +218,45 @@ def test_starting_a_feature_clears_only_its_own_data(desk, feed):
     assert calls(feed.profile("cpu")) == {}
 
 
+def test_the_figures_outlast_a_jvm_and_its_temporary_folder():
+    with server() as desk:
+        feed = Feed(instrumenter.attach(desk.pid, CONFIG))
+        desk.ask("sell 6")
+        feed.snapshot()
+        desk.finish()
+    shutil.rmtree(feed.session.mailbox.agent_folder)
+    feed.poll()
+    assert feed.state == "ended"
+    assert calls(feed.finish())[SELL] == 6
+
+
+def test_a_fault_in_the_view_saves_and_lets_the_application_run_on(
+    desk, feed, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(LiveApp, "run", functools.partialmethod(LiveApp.run, headless=True))
+    monkeypatch.setattr(LiveApp, "_tick", lambda _: 1 / 0)
+    desk.ask("sell 2")
+    destination = Destination(tmp_path, "desk")
+    assert watch(feed.session, destination, EndRequest(), StatusLine(quiet=True)) is False
+    assert calls(instrumenter.load(destination.path))[SELL] == 2
+
+
+def test_the_last_output_waits_for_a_slow_reader(monkeypatch):
+    class Slow(io.BytesIO):
+        def write(self, chunk):
+            writing.set()
+            time.sleep(0.2)
+            return super().write(chunk)
+
+    monkeypatch.setattr(output, "_DRAIN_SECONDS", 0.01)
+    writing, target = threading.Event(), Slow()
+    with running([sys.executable, "-S", "-c", "print(end='last words')"]) as application:
+        relay = output.Relay(application.stdout, target, deque())
+        assert writing.wait(PATIENCE_SECONDS)
+        relay.drain()
+        assert target.getvalue() == b"last words"
+
+
 def test_a_saved_config_reads_back_the_same(tmp_path):
     written = {"include": ["a'b: #c", "- é"], "mode": "off", "memory": "3MB", "delay": "1500ms"}
     config = load_config(written | {"threads": False, "locks": "2s", "jvm_options": ["-Da=b c"]})
@@ -211,9 +269,11 @@ def test_the_chooser_shows_a_jvm_that_starts_later():
         await terminal.shows("Attach to which JVM")
         with server() as late:
             table = terminal.app.query_one(RowTable)
-            while not any(row["pid"] == late.pid for row in table.sheet.rows):
-                await asyncio.sleep(0.05)
             table.search = "com.example.desk.Desk"
+            while (late.pid, table.search) not in [
+                (row["pid"], row["command"]) for row in table.sheet.rows
+            ]:
+                await asyncio.sleep(0.05)
             while table.row["pid"] != late.pid:
                 table.find(1)
             await terminal.press("enter")

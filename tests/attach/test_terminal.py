@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -49,11 +48,11 @@ class Console:
 
 
 @contextlib.contextmanager
-def console(*arguments, **streams):
+def console(*arguments, **options):
     outer, inner = os.openpty()
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), inner) | streams
+    options = dict.fromkeys(("stdin", "stdout", "stderr"), inner) | options
     env = environment({"TERM": "xterm", "COLUMNS": 80, "LINES": 24, "LC_ALL": "C.UTF-8"})
-    with subprocess.Popen([*WRENCH, *map(str, arguments)], env=env, **streams) as process:
+    with subprocess.Popen([*WRENCH, *map(str, arguments)], env=env, **options) as process:
         os.close(inner)
         opened = Console(process, outer)
         try:
@@ -86,14 +85,22 @@ def test_an_application_that_does_not_start_gets_a_message_and_no_view(tmp_path)
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_terminal_that_closes_restores_the_classes_and_saves(tmp_path):
+def take_terminal():
+    import fcntl
+    import termios
+
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+
+@pytest.mark.parametrize("prepare", [take_terminal, None], ids=["SIGHUP", "no signal"])
+def test_a_terminal_that_closes_restores_the_classes_and_saves(tmp_path, prepare):
     path = tmp_path / "p.wrench"
     with server() as desk:
-        with console("attach", desk.pid, "--live", "--mode", "count", "-o", path) as live:
+        arguments = ["attach", desk.pid, "--live", "--mode", "count", "-o", path]
+        with console(*arguments, start_new_session=True, preexec_fn=prepare) as live:
             live.type("", after="Config")
             desk.ask("sell 9")
             live.close()
-            live.process.send_signal(signal.SIGHUP)
             assert live.process.wait(PATIENCE_SECONDS) == 0
         eventually(lambda: desk.ask("agent-threads") == "[]")
     saved = instrumenter.load(path)
