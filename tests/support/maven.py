@@ -4,7 +4,9 @@ import os
 import shutil
 from pathlib import Path
 
-from tests.support.cache import cached_folder
+from filelock import FileLock
+
+from tests.support.cache import ROOT, cached_folder
 from tests.support.commands import execute
 
 _GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath"
@@ -27,7 +29,9 @@ def maven_classpath(*coordinates, transitive=True):
             f"<dependencies>{dependencies}</dependencies></project>"
         )
         options = ["--batch-mode", "--quiet", "-Dmdep.outputFile=classpath.txt"]
-        execute([shutil.which("mvn"), *options, _GOAL], cwd=folder, timeout=900)
+        # Two runs that fetch one file into Maven's repository can spoil it for each other.
+        with FileLock(ROOT / "target" / "maven.lock"):
+            execute([shutil.which("mvn"), *options, _GOAL], cwd=folder, timeout=900)
 
     folder = cached_folder("maven", (coordinates, transitive), resolve)
     jars = tuple(map(Path, (folder / "classpath.txt").read_text().split(os.pathsep)))

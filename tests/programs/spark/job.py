@@ -25,8 +25,14 @@ def kill_an_executor(folder, rows):
         assert time.monotonic() < deadline, calls
         time.sleep(0.5)
     pid = int(calls[0]["jvm"].rpartition(":")[2])
+    executors = spark.sparkContext._jsc.sc().getExecutorIds
+    before = executors().toSet()
     os.kill(pid, signal.SIGKILL)
     print("killed", pid)
+    # Until Spark has noticed, stop() would wait for that executor's last profile.
+    while before.subsetOf(executors().toSet()):
+        assert time.monotonic() < deadline + 120, "Spark never missed the executor"
+        time.sleep(0.05)
 
 
 rows = int(sys.argv[1])
