@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.programs import workload
+from benchmarks.programs import INPUTS, workload
 from tests.support import ROOT, compile_program, profile
 
 # The lock monitor that each finding needs, and words that its message must hold.
@@ -14,7 +14,7 @@ FINDINGS = {
     "unfair-lock": ("trace", "truck is starved at the Wrong$Buffer"),
     "wasted-wakeups": ("trace", "Wrong$Group.meetSanta"),
     "contention": ("contention", "Wrong.merge"),
-    "idle-pool": ("contention", "its 4 workers"),
+    "idle-pool": ("contention", "The tasks of pool-#-thread-# are too small"),
     "gc-pressure": ("contention", "Most was allocated by main"),
 }
 EXAMPLES = ROOT / "examples" / "findings"
@@ -44,12 +44,30 @@ def test_the_right_program_raises_nothing(kind):
     assert findings(kind, "Right") == []
 
 
+def assert_traced_unharmed(load, args, kinds, lock, least):
+    """It prints the same, has findings of these kinds only, and its locking is counted."""
+    config = {"mode": "off", "locks": "trace", "include": list(load.include)}
+    run = profile(load.program, args=args, config=config)
+    run.assert_same_as_java()
+    assert [row["kind"] for row in run.rows("findings")] == kinds
+    assert sum(row["acquired"] or 0 for row in run.rows("locks", match=lock)) > least
+    assert not [row for row in run.rows("instrumented") if "not traced" in (row["reason"] or "")]
+
+
 @pytest.mark.parametrize(("split", "kinds"), [("per-pixel", ["idle-pool"]), ("per-band", [])])
 def test_clojures_pmap_is_traced_unharmed_and_told_right(split, kinds):
     clojure = workload("clojure")
-    config = {"mode": "off", "locks": "trace", "include": list(clojure.include)}
-    run = profile(clojure.program, args=[clojure.args[0], split, 300], config=config)
-    run.assert_same_as_java()
-    assert [row["kind"] for row in run.rows("findings")] == kinds
-    assert sum(row["acquired"] or 0 for row in run.rows("locks", match="LazySeq")) > 2000
-    assert not [row for row in run.rows("instrumented") if "not traced" in (row["reason"] or "")]
+    assert_traced_unharmed(clojure, [clojure.args[0], split, 300], kinds, "LazySeq", 2000)
+
+
+def test_rhino_is_traced_unharmed():
+    rhino = workload("rhino")
+    assert_traced_unharmed(rhino, [rhino.args[0], 1], [], "javascript", 100)
+
+
+def test_h2_is_traced_unharmed(tmp_path):
+    h2, script = workload("h2"), tmp_path / "orders.sql"
+    whole = INPUTS / script.name
+    script.write_text(whole.read_text().replace("20000", "200"))
+    args = [script if word == str(whole) else word for word in h2.args]
+    assert_traced_unharmed(h2, args, [], "org.h2", 40)

@@ -1,6 +1,5 @@
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 
 /** Two tellers each hold one account and wait for the other. The bank gives up on them. */
 public class Wrong {
@@ -23,11 +22,11 @@ public class Wrong {
     }
   }
 
-  /** Takes long enough for the other teller to start too. */
+  /** Lasts until the other teller has started too. */
   static void checkForFraud() {
     CHECKING.countDown();
     try {
-      CHECKING.await(500, TimeUnit.MILLISECONDS);
+      CHECKING.await();
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
     }

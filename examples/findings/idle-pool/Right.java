@@ -8,7 +8,7 @@ import java.util.concurrent.Future;
 public class Right {
   private static final int SIZE = 300;
   private static final int PIXELS_A_TASK = 25 * SIZE;
-  private static final int WORKERS = 4;
+  private static final int TASKS_AT_ONCE = 4;
 
   static int escapeTime(int pixel) {
     double cx = 3.0 * (pixel % SIZE) / SIZE - 2;
@@ -31,13 +31,13 @@ public class Right {
   }
 
   public static void main(String[] args) throws Exception {
-    ExecutorService pool = Executors.newFixedThreadPool(WORKERS);
+    ExecutorService pool = Executors.newCachedThreadPool();
     Deque<Future<Long>> pending = new ArrayDeque<>();
     long steps = 0;
     for (int pixel = 0; pixel < SIZE * SIZE; pixel += PIXELS_A_TASK) {
       int first = pixel;
       pending.add(pool.submit(() -> draw(first)));
-      if (pending.size() == WORKERS) {
+      if (pending.size() == TASKS_AT_ONCE) {
         steps += pending.remove().get();
       }
     }
