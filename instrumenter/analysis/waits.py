@@ -84,7 +84,7 @@ def coverage_notes(profile: Analysis) -> list[str]:
     """Which waits could not have been seen."""
     notes = []
     for watch in profile.table("lock_watch", LockWatch):
-        text = f"Threads were sampled every {format_time(watch.period_ns)}"
+        text = f"Threads were sampled about every {format_time(watch.period_ns)}"
         if watch.timed_from_ns is None:
             text += ", so shorter waits, and those of virtual threads, may be missing."
         else:

@@ -22,6 +22,7 @@ ACQUIRED = {
     ("StampedLock", "stamps"): 2 * ROUNDS,
     ("Collections$SynchronizedRandomAccessList", "collections"): 2 * ROUNDS,
     ("Hashtable", "collections"): ROUNDS,
+    ("Traced$Mutex", "custom"): 100,
 }
 HOT = {"block", "method", "nested", "ofClass", "throwing", "explicit", "collections"}
 
@@ -58,12 +59,14 @@ def test_the_program_runs_as_before_and_its_locks_can_be_collected(traced):
         ("Traced", "lateMethod", 1),
         ("Traced$Inner", "lateBlock", 1),
         ("ReentrantLock", "lateLock", 2),
+        ("Traced$Mutex", "lateMutex", 1),
     ],
 )
 def test_the_wait_and_the_hold_of_each_form(traced, lock, method, contended):
     rows = by_place(traced)
     waiter, holder = rows[lock, method], rows[lock, "contend"]
-    assert (waiter["acquired"], waiter["contended"], waiter["estimated"]) == (1, contended, False)
+    assert (waiter["acquired"], waiter["contended"]) == (1, contended)
+    assert waiter["estimated"] == (lock == "Traced$Mutex")
     assert waiter["wait_ns"] >= 200 * MS
     assert holder["held_ns"] >= 200 * MS
     assert waiter["held_ns"] < waiter["wait_ns"]
@@ -78,20 +81,19 @@ def test_waits_and_signals_are_counted_and_a_wait_is_no_hold(traced):
     assert rows["ReentrantLock", "wake"]["notify_alls"] == 1
 
 
-def test_on_each_jdk_traced_methods_are_counted_and_still_compiled(program, jdk, tmp_path):
-    log = tmp_path / "jit.log"
-    options = [f"-Xlog:jit+compilation=debug,monitormismatch=info:file={log}", "-Xbatch"]
+def test_on_each_jdk_traced_methods_are_counted_and_still_compiled(program, jdk):
+    options = ["-XX:+PrintCompilation", "-Xlog:monitormismatch=info", "-Xbatch"]
     options += ["-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,com.example.Traced::*"]
     options += ["-XX:CompileCommand=dontinline,com.example.Traced::*"]
-    config = {"locks": "trace", "mode": "count" if jdk.major > 17 else "off"}
+    # The hook in Thread.exit would cancel a compilation that is under way.
+    config = {"locks": "trace", "threads": False, "mode": "count" if jdk.major > 17 else "off"}
     run = profile(program("Traced"), config=config, jdk=jdk, jvm_options=options)
     rows = by_place(run)
     assert {place: rows[place]["acquired"] for place in ACQUIRED} == ACQUIRED
     assert rows["Traced", "lateMethod"]["wait_ns"] >= 200 * MS
-    text = log.read_text()
-    assert not re.search("SKIPPED|not compilable|Monitor mismatch", text)
+    assert not re.search("different tier|not retryable|not compilable|Monitor mismatch", run.stdout)
     for tier in "34":
-        assert set(re.findall(rf" {tier} +com\.example\.Traced::(\w+)", text)) >= HOT
+        assert set(re.findall(rf" {tier} +com\.example\.Traced::(\w+)", run.stdout)) >= HOT
 
 
 def test_only_what_is_dangerous_is_a_finding(program):

@@ -6,6 +6,7 @@ import instrumenter
 from instrumenter.analysis.thread_timeline import all_timelines
 from instrumenter.jvm.agent_jar import agent_jar
 from instrumenter.model_monitors import METERS
+from tests.safety.agent import snapshot_where, table
 from tests.support import Run, agent_errors, default_jdk, java, profile, running
 
 MS = 1_000_000
@@ -58,8 +59,8 @@ def test_cpu_time_is_the_threads_own(waits):
 
 def test_blocked_and_waited_are_the_jvms_figures(waits):
     blocked, waited = waits.row("threads", "on-monitor"), waits.row("threads", "on-latch")
-    assert blocked["blocked_count"] >= 1 and blocked["blocked_ns"] >= 399 * MS
-    assert waited["waited_count"] >= 1 and waited["waited_ns"] >= 399 * MS
+    assert blocked["blocked_count"] >= 1 and blocked["blocked_ns"] >= 599 * MS
+    assert waited["waited_count"] >= 1 and waited["waited_ns"] >= 599 * MS
 
 
 def test_intervals_add_up_to_the_totals(waits):
@@ -110,7 +111,7 @@ def test_on_each_jdk_the_recorder_times_a_sampled_block_without_doubling_it(prog
     run = profile(program("Waits"), args=[1], config={"mode": "sample"}, jdk=jdk)
     assert_brief_threads(run)
     assert_one_block_of_each_kind(run)
-    assert all(row["wait_ns"] >= 400 * MS and not row["estimated"] for row in long_blocks(run))
+    assert all(row["wait_ns"] >= 590 * MS and not row["estimated"] for row in long_blocks(run))
 
 
 def test_each_monitor_can_be_switched_off(program):
@@ -121,11 +122,26 @@ def test_each_monitor_can_be_switched_off(program):
     assert "locks: contention" in run.rows("blocks").why_empty
 
 
+def test_the_recorder_starts_for_lasting_contention_but_not_for_a_burst(program):
+    run = profile(program("Crowd"), config={"mode": "off"}, verify=False)
+    assert run.stdout == "false\ntrue\n"
+
+
+def hang(program, path, *args):
+    agent = f"-javaagent:{agent_jar()}=output={path},mode=off,threads=0,gc=0,interval=600000"
+    return running([default_jdk().tool("java"), agent, *program("Hang").java_arguments, *args])
+
+
+def test_a_deadlock_is_found_behind_hundreds_of_restless_threads(program, tmp_path):
+    path = tmp_path / "hang.wrench"
+    with hang(program, path, 300):
+        run = snapshot_where(path, lambda run: any(row["deadlock"] for row in table(run, "blocks")))
+    assert [row["kind"] for row in run.rows("findings")] == ["deadlock"]
+
+
 def test_a_deadlock_is_in_the_profile_by_the_time_it_is_announced(program, tmp_path):
     path = tmp_path / "hang.wrench"
-    agent = f"-javaagent:{agent_jar()}=output={path},mode=off,threads=0,gc=0,interval=600000"
-    command = [default_jdk().tool("java"), agent, *program("Hang").java_arguments]
-    with running(command) as process:
+    with hang(program, path) as process:
         headline = process.stderr.readline()
         process.kill()
         announcement = process.stderr.read()
@@ -146,6 +162,8 @@ def test_thread_churn_is_folded_within_the_budget(program):
     rows = run.rows("threads", match="^churn-")
     assert sum(row["members"] for row in rows) == 6000
     assert len(rows) < 200
+    # Samples cannot keep their pace here, and the profile says what it was.
+    assert table(run, "lock_watch")[0]["period_ns"] > 10 * MS
     assert run.recording["memory"]["used_bytes"] <= run.recording["memory"]["budget_bytes"]
     for line in all_timelines(run.profile):
         assert sum(each.cpu_ns for each in line.intervals) == line.thread.cpu_ns

@@ -65,6 +65,9 @@ def _traced(profile: Analysis, uses: list[LockUse], waits: list[LockWait]) -> Ro
     row["contended"], row["wait_ns"] = max(row["contended"], count), max(row["wait_ns"], time)
     if "wait_ns" in marks and not profile.table("lock_watch", LockWatch):
         row["contended"] = row["wait_ns"] = None
+    if "lock" in forms and not uses[0].lock.startswith("java."):
+        # Whether such a lock was taken is inferred from the other threads' probes.
+        marks |= {"contended", "wait_ns"}
     if forms == {"collection"} and row["held_ns"] is not None:
         # The probes time the whole call.
         row["held_ns"] = max(0, row["held_ns"] - time)

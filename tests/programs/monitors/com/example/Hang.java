@@ -9,6 +9,13 @@ public class Hang {
   static final CountDownLatch HOLDING = new CountDownLatch(5);
 
   public static void main(String[] args) throws Exception {
+    // Threads that are in a new wait every 100 ms, and are listed before the others.
+    CountDownLatch never = new CountDownLatch(1);
+    for (int i = args.length == 0 ? 0 : Integer.parseInt(args[0]); i > 0; i--) {
+      Help.start("restless", () -> {
+        while (!never.await(70, TimeUnit.MILLISECONDS)) {}
+      });
+    }
     Lock p = new ReentrantLock(), q = new ReentrantLock();
     Help.start("patient-1", () -> hold(p, () -> q.tryLock(1, TimeUnit.HOURS)));
     Help.start("patient-2", () -> hold(q, () -> p.tryLock(1, TimeUnit.HOURS)));

@@ -1,5 +1,7 @@
 package com.example;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.util.concurrent.locks.LockSupport;
 
 /** Steps that wait for a state rather than for a time, so that no load can change the outcome. */
@@ -23,13 +25,20 @@ final class Help {
     return thread;
   }
 
-  static void untilWaiting(Thread... threads) {
-    for (Thread thread : threads) {
-      for (int looks = 0; looks < 3; ) {
-        looks = thread.getState() == Thread.State.RUNNABLE ? 0 : looks + 1;
-        LockSupport.parkNanos(1_000_000);
-      }
+  /** Returns once the thread is in the job's own wait, not in one for a class to load. */
+  static Thread startWaiting(String name, Job job) {
+    Thread thread = start(name, job);
+    while (!isWaiting(thread)) {
+      LockSupport.parkNanos(1_000_000);
     }
+    return thread;
+  }
+
+  private static boolean isWaiting(Thread thread) {
+    ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(thread.getId(), 1);
+    return info.getThreadState() == Thread.State.WAITING
+        || (info.getThreadState() == Thread.State.BLOCKED
+            && info.getLockName().startsWith("com.example."));
   }
 
   static void join(Thread... threads) throws InterruptedException {

@@ -13,6 +13,46 @@ public class Traced {
     void lock() {}
   }
 
+  /** A lock that is built on its own monitor. */
+  static final class Mutex implements Lock {
+    private boolean taken;
+
+    @Override
+    public synchronized void lockInterruptibly() throws InterruptedException {
+      while (taken || Thread.currentThread().isInterrupted()) {
+        wait();
+      }
+      taken = true;
+    }
+
+    @Override
+    public synchronized void unlock() {
+      taken = false;
+      notify();
+    }
+
+    @Override
+    public void lock() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean tryLock() {
+      return false;
+    }
+
+    @Override
+    public boolean tryLock(long time, TimeUnit unit) {
+      return false;
+    }
+
+    @Override
+    public Condition newCondition() {
+      return null;
+    }
+  }
+
+  static final Lock MUTEX = new Mutex();
   static final Lock LOCK = new ReentrantLock();
   static final Condition READY = LOCK.newCondition();
   static final ReadWriteLock SHARED = new ReentrantReadWriteLock();
@@ -41,6 +81,9 @@ public class Traced {
       } catch (ArithmeticException expected) {
         traced.sum++;
       }
+    }
+    for (int i = 0; i < 200; i++) {
+      custom(i % 2 == 0);
     }
     traced.recurse(199);
     traced.contend();
@@ -99,6 +142,18 @@ public class Traced {
     LOCK.unlock();
   }
 
+  static void custom(boolean interrupted) {
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    try {
+      MUTEX.lockInterruptibly();
+      MUTEX.unlock();
+    } catch (InterruptedException expected) {
+      // It was not acquired.
+    }
+  }
+
   static void readAndWrite() {
     SHARED.readLock().lock();
     if (SHARED.readLock().tryLock()) {
@@ -123,19 +178,21 @@ public class Traced {
   void contend() throws InterruptedException {
     Thread[] threads;
     LOCK.lock();
+    MUTEX.lockInterruptibly();
     synchronized (this) {
       synchronized (inner) {
         threads =
             new Thread[] {
-              Help.start("late-1", this::lateMethod),
-              Help.start("late-2", this::lateBlock),
-              Help.start("late-3", this::lateLock)
+              Help.startWaiting("late-1", this::lateMethod),
+              Help.startWaiting("late-2", this::lateBlock),
+              Help.startWaiting("late-3", this::lateLock),
+              Help.startWaiting("late-4", this::lateMutex)
             };
-        Help.untilWaiting(threads);
         Thread.sleep(200);
       }
     }
     LOCK.unlock();
+    MUTEX.unlock();
     Help.join(threads);
   }
 
@@ -152,11 +209,16 @@ public class Traced {
     LOCK.unlock();
   }
 
+  void lateMutex() throws InterruptedException {
+    MUTEX.lockInterruptibly();
+    MUTEX.unlock();
+  }
+
   void signals() throws InterruptedException {
     Thread[] threads = {
-      Help.start("sleeper-1", this::sleepOnMonitor), Help.start("sleeper-2", this::sleepOnCondition)
+      Help.startWaiting("sleeper-1", this::sleepOnMonitor),
+      Help.startWaiting("sleeper-2", this::sleepOnCondition)
     };
-    Help.untilWaiting(threads);
     Thread.sleep(400);
     wake();
     Help.join(threads);

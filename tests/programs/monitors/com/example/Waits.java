@@ -8,13 +8,28 @@ import java.util.concurrent.locks.*;
 public class Waits {
   static final class Gate {}
 
+  /** The pool holds its lock while it interrupts, so a worker that leaves must wait for that. */
+  static final class Idler extends Thread {
+    Idler(Runnable job) {
+      super(job, "idler");
+    }
+
+    @Override
+    public void interrupt() {
+      super.interrupt();
+      if (!(currentThread() instanceof Idler)) {
+        LockSupport.parkNanos(50_000_000);
+      }
+    }
+  }
+
   static volatile Object kept;
 
   public static void main(String[] args) throws Exception {
     for (int i = 0; i < 20; i++) {
       Help.start("brief-" + i, () -> kept = new byte[1_000_000]).join();
     }
-    ExecutorService pool = Executors.newFixedThreadPool(2, job -> new Thread(job, "idler"));
+    ExecutorService pool = Executors.newFixedThreadPool(2, Idler::new);
     pool.submit(() -> {}).get();
     pool.submit(() -> {}).get();
     for (int round = Integer.parseInt(args[0]); round > 0; round--) {
@@ -49,17 +64,16 @@ public class Waits {
     synchronized (gate) {
       threads =
           new Thread[] {
-            Help.start("on-monitor", () -> enter(gate)),
-            Help.start("on-lock", () -> take(lock)),
-            Help.start("on-read", () -> take(shared.readLock())),
-            Help.start("on-stamp", () -> stamped.unlockRead(stamped.readLock())),
-            Help.start("on-semaphore", () -> permits.acquire()),
-            Help.start("on-latch", () -> latch.await()),
-            Help.start("on-barrier", () -> barrier.await()),
-            Help.start("on-condition", () -> await(other, ready))
+            Help.startWaiting("on-monitor", () -> enter(gate)),
+            Help.startWaiting("on-lock", () -> take(lock)),
+            Help.startWaiting("on-read", () -> take(shared.readLock())),
+            Help.startWaiting("on-stamp", () -> stamped.unlockRead(stamped.readLock())),
+            Help.startWaiting("on-semaphore", () -> permits.acquire()),
+            Help.startWaiting("on-latch", () -> latch.await()),
+            Help.startWaiting("on-barrier", () -> barrier.await()),
+            Help.startWaiting("on-condition", () -> await(other, ready))
           };
-      Help.untilWaiting(threads);
-      Thread.sleep(400);
+      Thread.sleep(600);
     }
     lock.unlock();
     shared.writeLock().unlock();

@@ -4,11 +4,13 @@ import wrench.agent.runtime.Recording;
 
 /**
  * Watches waits for locks. Samples run from the first moment and cost little; the flight recorder
- * costs some tenths of a second to start, so it joins them only once there is something to time.
+ * costs some tenths of a second to start, so it joins them only once contention lasts. A burst, as
+ * when a pool's threads all load the same classes, is over before it could run.
  */
 public final class BlockMonitor implements Starting {
-  private static final long FLIGHT_AFTER_NANOS = 2000 * Ticks.MILLI;
-  private static final int BLOCKS_WORTH_TIMING = 20;
+  private static final long STRETCH_NANOS = 1000 * Ticks.MILLI;
+  private static final int BLOCKS_OF_A_BUSY_STRETCH = 20;
+  private static final int BUSY_STRETCHES_WORTH_TIMING = 2;
 
   private final Recording recording;
   private final FlightFeed flight;
@@ -18,6 +20,8 @@ public final class BlockMonitor implements Starting {
   private final BlockSampler sampler;
   private final Deadlocks deadlocks;
   private Long timedFrom;
+  private long stretchEnd = STRETCH_NANOS;
+  private int busyStretches;
 
   public BlockMonitor(Surroundings around, boolean tracing) {
     recording = around.recording;
@@ -76,7 +80,8 @@ public final class BlockMonitor implements Starting {
           "threshold_ns",
           "every_monitor",
           "left_out");
-      tables.row(0, ticks.period, timedFrom, FlightBlocks.THRESHOLD_NANOS, tracing, log.leftOut);
+      long period = Math.max(sampler.meanGap(), ticks.period);
+      tables.row(0, period, timedFrom, FlightBlocks.THRESHOLD_NANOS, tracing, log.leftOut);
       log.write(tables);
     }
   }
@@ -92,14 +97,21 @@ public final class BlockMonitor implements Starting {
       sampler.sample(last);
       deadlocks.search(sampler.ongoing());
       announcement = deadlocks.takeAnnouncement(last);
-      worthTiming =
-          sampler.sawVirtualThreads
-              || (sampler.contendedBlocks >= BLOCKS_WORTH_TIMING
-                  && recording.elapsedNanos() >= FLIGHT_AFTER_NANOS);
+      worthTiming = sampler.sawVirtualThreads || contentionLasts();
     }
     Deadlocks.print(announcement);
     if (worthTiming && flight != null && !recording.isStopped()) {
       flight.startSoon();
     }
+  }
+
+  private boolean contentionLasts() {
+    long at = recording.elapsedNanos();
+    if (at >= stretchEnd) {
+      busyStretches = sampler.contendedBlocks >= BLOCKS_OF_A_BUSY_STRETCH ? busyStretches + 1 : 0;
+      sampler.contendedBlocks = 0;
+      stretchEnd = at + STRETCH_NANOS;
+    }
+    return busyStretches >= BUSY_STRETCHES_WORTH_TIMING;
   }
 }

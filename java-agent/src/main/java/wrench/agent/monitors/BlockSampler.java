@@ -17,14 +17,14 @@ import wrench.agent.runtime.ThreadMeters;
  * of an explicit lock, and the time before the recorder is up. Callers hold the log's monitor.
  */
 final class BlockSampler {
-  /** The application is stopped for stacks for no more than one part in this many. */
+  /** Samples grow rarer once stacks stop the application for more than one part in this many. */
   private static final int THRIFT = 200;
 
   private static final long MOST_CREDIT_NANOS = 30 * Ticks.MILLI;
   private static final long LONGEST_GAP_NANOS = 100 * Ticks.MILLI;
   private static final int MOST_STACKS_AT_ONCE = 256;
 
-  /** How often it saw the application's threads compete for a lock. */
+  /** How often it saw the application's threads compete for a lock, since this was last reset. */
   long contendedBlocks;
 
   boolean sawVirtualThreads;
@@ -33,6 +33,8 @@ final class BlockSampler {
   private final BlockLog log;
   private Map<Long, Wait> waits = new HashMap<>();
   private long sampledAt;
+  private long samples;
+  private int turn;
   private long credit = MOST_CREDIT_NANOS;
 
   /** A thread's latest wait. One of no interest is remembered so that it needs no second stack. */
@@ -66,7 +68,7 @@ final class BlockSampler {
       boolean goesOn = known != null && lockId == known.lockId && (known.dull || isSame(id, known));
       if (goesOn) {
         extend(known, at, elapsed);
-      } else if (lockId != 0 && fresh.size() < MOST_STACKS_AT_ONCE) {
+      } else if (lockId != 0) {
         fresh.add(id);
       }
       if (goesOn || (known != null && known.dull)) {
@@ -82,6 +84,12 @@ final class BlockSampler {
     waits = next;
     walk(fresh, at, elapsed);
     sampledAt = at;
+    samples++;
+  }
+
+  /** Many threads, or a busy machine, make this longer than the period that was asked for. */
+  long meanGap() {
+    return sampledAt / Math.max(samples, 1);
   }
 
   /** The waits that the last sample found, by thread. */
@@ -127,10 +135,12 @@ final class BlockSampler {
     if (threads.isEmpty()) {
       return;
     }
-    long[] ids = new long[threads.size()];
+    // Too many take turns, or a busy pool would hide the deadlock of threads listed after it.
+    long[] ids = new long[Math.min(threads.size(), MOST_STACKS_AT_ONCE)];
     for (int i = 0; i < ids.length; i++) {
-      ids[i] = threads.get(i);
+      ids[i] = threads.get((turn + i) % threads.size());
     }
+    turn = (turn + ids.length) % threads.size();
     long start = System.nanoTime();
     ThreadInfo[] infos = ThreadMeters.bean().getThreadInfo(ids, recording.stacks.depthLimit + 32);
     credit -= System.nanoTime() - start;

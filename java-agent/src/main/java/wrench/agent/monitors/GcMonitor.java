@@ -115,7 +115,15 @@ public final class GcMonitor implements Starting {
   }
 
   private static long heapUsed() {
-    return Math.max(Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory(), 0);
+    Runtime runtime = Runtime.getRuntime();
+    long total;
+    long free;
+    // Asking for the free bytes waits out a collection, which may resize the heap.
+    do {
+      total = runtime.totalMemory();
+      free = runtime.freeMemory();
+    } while (total != runtime.totalMemory());
+    return Math.max(total - free, 0);
   }
 
   private static final class Collector extends History {

@@ -104,6 +104,8 @@ public final class ThreadMonitor implements Starting {
       installHook.run();
     }
     synchronized (this) {
+      // Not part of the look's cost: a longer pause would only let more of them pile up.
+      takeExits();
       ticks.begin();
       boolean due = recording.elapsedNanos() >= intervalEnd && !recording.isStopped();
       // Without the hook, any reading may be a thread's last.

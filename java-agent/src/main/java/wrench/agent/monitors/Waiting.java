@@ -13,6 +13,8 @@ final class Waiting {
   private static final String LOCKS = CONCURRENT + "locks.";
   private static final Set<String> SYNCHRONIZERS =
       Set.of("Semaphore", "CountDownLatch", "CyclicBarrier", "Phaser", "Exchanger");
+  private static final Set<String> BETWEEN_TASKS =
+      Set.of("getTask", "awaitWork", "processWorkerExit");
 
   /** As the tables name it; null for a wait that is of no interest, such as a join or a timer's. */
   final String kind;
@@ -72,7 +74,7 @@ final class Waiting {
         kind = method.startsWith("take") || method.startsWith("poll") ? IDLE : "condition";
       }
       scheduled |= type.endsWith("$DelayedWorkQueue") || outer.endsWith(".DelayQueue");
-      inPool |= method.equals("getTask") || method.equals("awaitWork");
+      inPool |= BETWEEN_TASKS.contains(method);
     }
     if (isLock(blockerClass) || (owned && kind == null)) {
       boolean ownName = named == null || named.startsWith(LOCKS);

@@ -20,6 +20,9 @@ final class Hold {
   /** Re-entered at the same site, so that the outer hold counts its time. */
   boolean repeated;
 
+  /** A Lock that is not the JDK's. Its own code may take other locks before it is won. */
+  boolean custom;
+
   boolean foundTaken;
   int turnsBefore;
   long since;

@@ -81,11 +81,22 @@ final class Holds {
     gone.checked = null;
   }
 
+  /** The innermost hold that is wanted at the site, or -1. */
+  int indexOfWanted(int site) {
+    int index = size - 1;
+    while (index >= 0 && !(entries[index].wanted && entries[index].site == site)) {
+      index--;
+    }
+    return index;
+  }
+
   /** Drops what an exception, or a release in a class that is not included, has left behind. */
-  void dropStale() {
+  void dropStale(int nextSite) {
     for (int i = size - 1; i >= 0; i--) {
       if (entries[i].wanted) {
-        remove(i);
+        if (!entries[i].custom || entries[i].site == nextSite) {
+          remove(i);
+        }
       } else if (isStale(entries[i])) {
         abandon(i);
       }

@@ -61,10 +61,11 @@ public final class LockObjects {
       }
       int way = site.newObjects < LockSite.MOST_NEW_OBJECTS ? 0 : WAYS;
       LockObject old = null;
-      Object occupant = null;
+      boolean madeMeanwhile = false;
       while (way < WAYS && (old = slot(hash, way).get()) != null) {
-        occupant = old.get();
-        if (occupant == null || occupant == lock) {
+        Object occupant = old.get();
+        madeMeanwhile = occupant == lock && old.hash == hash;
+        if (occupant == null || madeMeanwhile) {
           break;
         }
         way++;
@@ -73,7 +74,7 @@ public final class LockObjects {
         overflow();
         return null;
       }
-      if (occupant != lock) {
+      if (!madeMeanwhile) {
         LockObject made = new LockObject(lock, hash, lastId.add(1), site.lock, thread);
         if (slot(hash, way).swap(old, made)) {
           site.newObjects++;

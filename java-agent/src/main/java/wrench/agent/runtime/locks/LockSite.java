@@ -18,6 +18,9 @@ public final class LockSite {
   /** The method's top-level class. */
   final String owner;
 
+  /** Whether the lock's class is the JDK's. */
+  final boolean ofJdk;
+
   /** Acquisitions by threads for which there was no memory. */
   final Counter spilled = new Counter();
 
@@ -30,6 +33,7 @@ public final class LockSite {
     this.method = method;
     this.lock = lock;
     this.form = form;
+    ofJdk = lock.startsWith("java.");
     int nested = method.className.indexOf('$', 1);
     owner = nested < 0 ? method.className : method.className.substring(0, nested);
   }

@@ -66,7 +66,7 @@ final class TracedThread {
 
   /** The thread is about to ask for the lock. Returns its hold, or null if it has none. */
   Hold want(Object target, Object lock, Form form, int site) {
-    holds.dropStale();
+    holds.dropStale(site);
     LockUse use = use(site, form, target.getClass(), true);
     Hold hold = use == null ? null : holds.push(use, site, this);
     if (hold == null) {
@@ -76,14 +76,21 @@ final class TracedThread {
       return null;
     }
     hold.monitor = form == Form.BLOCK || form == Form.METHOD ? lock : null;
+    hold.custom = form == Form.LOCK && lock == target && !use.site.ofJdk;
     // Hashing an object that is locked already makes the JVM inflate its monitor.
     if (form == Form.METHOD && use.site.newObjects >= LockSite.MOST_NEW_OBJECTS) {
       trace.objects.overflow();
     } else {
       hold.hash = System.identityHashCode(lock);
-      hold.object = trace.objects.find(lock, hold.hash, use.site, id);
+      // Such a lock may be built on its own monitor, which is another lock with another record.
+      hold.object = trace.objects.find(lock, hold.custom ? ~hold.hash : hold.hash, use.site, id);
     }
     int outer = holds.indexOf(lock, hold.hash, form.isExplicit(), holds.size - 1);
+    if (outer >= 0 && holds.entries[outer].wanted) {
+      // That attempt threw, or is this one: a custom lock that calls its own tryLock.
+      holds.remove(outer);
+      outer = holds.indexOf(lock, hold.hash, true, holds.size - 1);
+    }
     hold.reentered = outer >= 0;
     hold.repeated = false;
     for (int i = 0; i <= outer; i++) {
@@ -96,19 +103,20 @@ final class TracedThread {
       hold.turnsBefore = object.turns;
     }
     hold.foundTaken =
-        form.isExplicit()
-            ? !hold.reentered && JdkLocks.isTaken(lock, form == Form.READ)
-            : form == Form.BLOCK && object != null && object.holder != 0 && object.holder != id;
+        form == Form.BLOCK || hold.custom
+            ? object != null && object.holder != 0 && object.holder != id
+            : form.isExplicit() && !hold.reentered && JdkLocks.isTaken(lock, form == Form.READ);
     hold.since = System.nanoTime();
     return hold;
   }
 
   /** The thread has the lock that it wanted at the site, or has given up. */
   void settle(int site, boolean won) {
-    Hold hold = holds.top();
-    if (hold == null || !hold.wanted || hold.site != site) {
+    int index = holds.indexOfWanted(site);
+    if (index < 0) {
       return;
     }
+    Hold hold = holds.entries[index];
     long now = System.nanoTime();
     if (!won || hold.foundTaken || (hold.object != null && hold.object.turns != hold.turnsBefore)) {
       hold.use.contended++;
@@ -118,7 +126,7 @@ final class TracedThread {
     if (won) {
       begin(hold);
     } else {
-      holds.remove(holds.size - 1);
+      holds.remove(index);
     }
   }
 

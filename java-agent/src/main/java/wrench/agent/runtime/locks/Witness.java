@@ -56,7 +56,8 @@ final class Witness {
     for (int i = 0; i < holds.size - 1; i++) {
       Hold outer = holds.entries[i];
       if (!changes) {
-        outer.checked = call.reentered || outer.form() == Form.COLLECTION ? null : call.object;
+        boolean guards = !outer.wanted && outer.form() != Form.COLLECTION;
+        outer.checked = guards && !call.reentered ? call.object : null;
       } else if (outer.checked == call.object && !Thread.holdsLock(mutex)) {
         note(Act.CHECK_THEN_ACT, call, outer);
         break;
