@@ -37,13 +37,24 @@ public abstract class WrenchProbe0 {
 
   public static final int ROW_LENGTH = 1 << 15;
 
-  /** Added to the slot of a method that is only counted from now on. Older code stays valid. */
+  /**
+   * This plus a plain counter replaces the slot of a method that is only counted from now on. Older
+   * code stays valid.
+   */
   public static final int PLAIN = ROW_LENGTH;
 
   /** One thread's row, as a rule the main thread's, lies at an address that the JIT knows. */
   public static final long[] FIRST_ROW = new long[ROW_LENGTH];
 
   public static final long[][] ROWS = new long[ROW_MASK + 1][];
+
+  /**
+   * Compiled code has this thread built in, and checks for it once however many calls it counts.
+   */
+  @Stable public static final Thread[] FIRST_PLAIN_THREAD = new Thread[1];
+
+  public static final long[] FIRST_PLAIN_COUNTS = new long[WrenchProbe0Row.LENGTH];
+  public static final WrenchProbe0Row[] PLAIN_ROWS = new WrenchProbe0Row[ROW_MASK + 1];
 
   /** Constructors that may be the last instrumented one to run for an instance of a subclass. */
   public static final boolean[] SUBCLASSED = new boolean[SUBCLASSED_MASK + 1];
@@ -61,6 +72,7 @@ public abstract class WrenchProbe0 {
     FIRST_ROW[OWNER] = -1;
     for (int i = 0; i < ROWS.length; i++) {
       ROWS[i] = NO_ROW;
+      PLAIN_ROWS[i] = WrenchProbe0Row.NONE;
     }
   }
 
@@ -109,21 +121,23 @@ public abstract class WrenchProbe0 {
   }
 
   /**
-   * Apart from the method below, since the JIT keeps one record of branches for each. Where this
-   * one has never failed, compiled code has no call left in it, which is worth more than the
-   * counting.
+   * Where this has never failed, compiled code has no call left in it, which is worth more than the
+   * counting. It has no guard against re-entry, so the JDK's methods never come here.
    */
   @Hidden
   @ForceInline
-  private static boolean countedPlainly(int slot) {
-    long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
-    if (FIRST_ROW[OWNER] != thread) {
-      return countedInOwnRow(thread, slot);
+  private static boolean countedPlainly(int counter) {
+    Thread thread = Thread.currentThread();
+    if (thread == FIRST_PLAIN_THREAD[0]) {
+      FIRST_PLAIN_COUNTS[counter]++;
+      return true;
     }
-    if (FIRST_ROW[slot + LIMIT] == 0) {
+    long id = UNSAFE.getLong(thread, THREAD_ID);
+    WrenchProbe0Row row = PLAIN_ROWS[(int) id & ROW_MASK];
+    if (row.owner != id) {
       return false;
     }
-    FIRST_ROW[slot]++;
+    row.counts[counter]++;
     return true;
   }
 

@@ -17,7 +17,7 @@ public final class Attach {
   /** {@code owner} is wrench's process id, or "self" if wrench runs in this process. */
   public static void start(File folder, String owner, Instrumentation instrumentation) {
     if (first == null) {
-      BootClasses.define("WrenchProbe0");
+      BootClasses.defineProbes();
       Control.finishAtExit();
       first = instrumentation;
     }

@@ -10,7 +10,7 @@ public final class Embedded {
 
   public static Runnable start(String argument, Instrumentation instrumentation, boolean restore) {
     Options options = new Options(argument);
-    BootClasses.define("WrenchProbe0");
+    BootClasses.defineProbes();
     Session session = new Session(options, instrumentation, "attach", null);
     try {
       session.start();

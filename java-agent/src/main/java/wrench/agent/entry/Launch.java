@@ -11,7 +11,7 @@ public final class Launch {
 
   public static void start(String argument, Instrumentation instrumentation) {
     Options options = new Options(argument);
-    BootClasses.define("WrenchProbe0");
+    BootClasses.defineProbes();
     if (options.control != null) {
       startUnderControl(options, instrumentation);
       return;

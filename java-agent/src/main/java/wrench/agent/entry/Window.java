@@ -80,7 +80,7 @@ final class Window {
         for (Monitor monitor : monitors) {
           try {
             monitor.stop();
-          } catch (RuntimeException fault) {
+          } catch (RuntimeException | VirtualMachineError fault) {
             recording.notes.error("stopping " + monitor.getClass().getSimpleName(), fault);
           }
         }

@@ -11,6 +11,11 @@ import java.lang.invoke.MethodHandles;
 public final class BootClasses {
   private BootClasses() {}
 
+  public static void defineProbes() {
+    define("WrenchProbe0Row");
+    define("WrenchProbe0");
+  }
+
   public static void define(String simpleName) {
     String path = "java/lang/" + simpleName + ".class";
     if (Class.forName(Object.class.getModule(), "java.lang." + simpleName) != null) {

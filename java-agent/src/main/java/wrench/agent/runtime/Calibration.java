@@ -116,11 +116,13 @@ public final class Calibration {
     int slot = Methods.FIRST_SLOT;
     long[] row = WrenchProbe0.FIRST_ROW;
     row[WrenchProbe0.OWNER] = Fields.idOf(Thread.currentThread());
+    PlainRow.claimFirst(Thread.currentThread());
+    WrenchProbe0.FIRST_PLAIN_THREAD[0] = Thread.currentThread();
     for (int round = 0; round < TRAINING_ROUNDS; round++) {
       WrenchProbe0.SLOTS[id] = (char) slot;
       row[slot + WrenchProbe0.LIMIT] = row[slot] + 500;
       typicalCalls(id, 501);
-      WrenchProbe0.SLOTS[id] = (char) (slot + WrenchProbe0.PLAIN);
+      WrenchProbe0.SLOTS[id] = WrenchProbe0.PLAIN;
       for (int i = 0; i < 500; i++) {
         WrenchProbe0.enter(id);
       }
@@ -133,6 +135,7 @@ public final class Calibration {
     }
     Arrays.fill(row, 0, slot + 4, 0);
     row[WrenchProbe0.OWNER] = -1;
+    WrenchProbe0.FIRST_PLAIN_THREAD[0] = null;
   }
 
   private static void typicalCalls(int id, int calls) {

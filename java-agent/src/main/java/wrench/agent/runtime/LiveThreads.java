@@ -60,7 +60,7 @@ public final class LiveThreads {
     if (state == null) {
       // A native thread that is attaching has no id until its constructor has run.
       boolean ready = id != 0 && !(thread instanceof AgentThread) && thread.getName() != null;
-      return ready ? register(thread, id) : null;
+      return ready ? register(thread, id, false) : null;
     }
     if (state.busy) {
       return null;
@@ -120,9 +120,19 @@ public final class LiveThreads {
     return ended;
   }
 
-  private ThreadState register(Thread thread, long id) {
+  /** Registers another thread, before the recording is active. */
+  ThreadState enrol(Thread thread) {
+    long id = Fields.idOf(thread);
+    register(thread, id, true);
+    ThreadState state = find(id);
+    state.log.name = "";
+    state.busy = false;
+    return state;
+  }
+
+  private ThreadState register(Thread thread, long id, boolean always) {
     int bytes = ThreadState.BYTES + ThreadLog.BYTES;
-    boolean admitted = recording.budget.allows(bytes + 2 * Tally.BYTES, Budget.THREADS);
+    boolean admitted = always || recording.budget.allows(bytes + 2 * Tally.BYTES, Budget.THREADS);
     ThreadState state = new ThreadState(recording, thread, id, admitted);
     Bucket bucket = bucket(id);
     Link head;

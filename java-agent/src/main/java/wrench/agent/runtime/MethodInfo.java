@@ -17,6 +17,9 @@ public final class MethodInfo {
   public int firstLine;
   public int lastLine;
 
+  /** Whether it is the JDK's, and so one that the agent itself may call. */
+  public boolean ofJdk;
+
   /** A constructor that calls {@code this(...)}, which counts the instance. */
   public boolean delegates;
 
@@ -27,6 +30,9 @@ public final class MethodInfo {
   volatile ClassInfo ownClass;
 
   volatile int slot;
+
+  /** Its place among the plain counters, or -1. */
+  volatile int plainCounter = -1;
 
   /** What threads counted here when there was no memory for a tally of their own. */
   final Counter spilledCalls = new Counter();

@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import wrench.agent.boot.WrenchProbe0;
+import wrench.agent.boot.WrenchProbe0Row;
 
 /** The methods that one config selected, by id and by name. */
 public final class Methods {
@@ -21,6 +22,9 @@ public final class Methods {
   private static final AtomicIntegerFieldUpdater<MethodInfo> SLOT =
       AtomicIntegerFieldUpdater.newUpdater(MethodInfo.class, "slot");
 
+  private static final AtomicIntegerFieldUpdater<MethodInfo> PLAIN_COUNTER =
+      AtomicIntegerFieldUpdater.newUpdater(MethodInfo.class, "plainCounter");
+
   /** Ids go on across configs, so a frame that still runs old code cannot pass for a new method. */
   private static final AtomicInteger NEXT_ID = new AtomicInteger();
 
@@ -31,6 +35,9 @@ public final class Methods {
   private final Set<String> subclassed = ConcurrentHashMap.newKeySet();
   private final AtomicInteger count = new AtomicInteger();
   private final AtomicInteger nextSlot = new AtomicInteger(FIRST_SLOT);
+
+  private final MethodInfo[] plain = new MethodInfo[WrenchProbe0Row.LENGTH];
+  private final AtomicInteger nextPlain = new AtomicInteger();
 
   /** The budget of the recording in progress, which knows all that the agent holds. */
   volatile Budget wholeBudget;
@@ -144,12 +151,42 @@ public final class Methods {
     return nextSlot.get();
   }
 
+  /**
+   * Makes the method's probe a bare counter for good, and says whether it could. Constructors keep
+   * their walks, which give the allocation sites.
+   */
+  boolean countPlainly(MethodInfo method) {
+    if (method.plainCounter < 0
+        && method.slot != 0
+        && !method.constructor
+        && !method.ofJdk
+        && nextPlain.get() < plain.length) {
+      int counter = nextPlain.getAndIncrement();
+      if (counter < plain.length && PLAIN_COUNTER.compareAndSet(method, -1, counter)) {
+        plain[counter] = method;
+        Fields.UNSAFE.storeFence();
+        WrenchProbe0.SLOTS[method.id] = (char) (WrenchProbe0.PLAIN + counter);
+      }
+    }
+    return method.plainCounter >= 0;
+  }
+
+  int plainCountersInUse() {
+    return Math.min(nextPlain.get(), plain.length);
+  }
+
+  /** Known for every counter that has counted a call. */
+  MethodInfo countedPlainlyAt(int counter) {
+    return plain[counter];
+  }
+
   /** Only once the classes are restored, which discards the code that had the slots built in. */
   public void releaseSlots() {
     for (MethodInfo method : all()) {
       releaseSlot(method);
     }
     Arrays.fill(WrenchProbe0.SUBCLASSED, false);
+    PlainRow.uninstallAll();
   }
 
   void releaseSlot(MethodInfo method) {

@@ -2,6 +2,7 @@ package wrench.agent.runtime;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import wrench.agent.boot.WrenchProbe0;
 
@@ -27,6 +28,7 @@ public final class Recording {
 
   final long backtraceChunkBytes;
   final Counter ownAllocatedBytes = new Counter();
+  final Counter plainRows = new Counter();
   volatile boolean stopped;
   volatile boolean stackWasFull;
 
@@ -45,7 +47,7 @@ public final class Recording {
     this.notes = notes;
     budget = new Budget(methods.budget);
     stacks = new Stacks(methods, budget, stackDepth);
-    policy = new TimingPolicy(timed);
+    policy = new TimingPolicy(timed, methods);
     threads = new LiveThreads(this);
     timings = new SharedTable<>(budget.limit / 8192, budget);
     backtraceChunkBytes = Backtrace.chunkBytes(classes);
@@ -61,6 +63,9 @@ public final class Recording {
       type.spilled.add(-type.spilled.get());
     }
     methods.wholeBudget = budget;
+    if (policy.timed == TimingPolicy.Timed.AFFORDABLE || policy.timed == TimingPolicy.Timed.NONE) {
+      PlainRow.carryInto(this);
+    }
     markStart();
     Sink.activate(this);
   }
@@ -272,6 +277,12 @@ public final class Recording {
       }
       tally.calls = CounterRow.calls(state.row, tally);
       tally.inRow = false;
+    }
+    if (state.plain != null) {
+      for (Map.Entry<MethodInfo, Long> plain : state.plain.calls(methods).entrySet()) {
+        log.tally(plain.getKey(), Budget.ALWAYS).calls += plain.getValue();
+      }
+      state.plain.release(state);
     }
     ended.add(log);
   }

@@ -185,11 +185,30 @@ public final class Sink extends WrenchProbe0 {
       return;
     }
     Tally tally = state == null || !state.admitted ? null : state.log.tallies.get(id);
+    long plainCalls = state == null ? 0 : state.plainCalls(method);
+    if (tally == null && plainCalls > 0) {
+      tally = newTally(state, method);
+    }
     // A call that began before the recording is in no tally, or leaves none of its calls open.
-    if (tally != null && tally.thrown < CounterRow.calls(state.row, tally) - tally.openCalls) {
+    if (tally != null
+        && tally.thrown < CounterRow.calls(state.row, tally) + plainCalls - tally.openCalls) {
       tally.thrown++;
     } else if (method.spilledThrown.get() < method.spilledCalls.get()) {
       method.spilledThrown.add(1);
+    }
+  }
+
+  private static Tally newTally(ThreadState state, MethodInfo method) {
+    state.busy = true;
+    state.row[OWNER] = -1;
+    try {
+      return state.log.tally(method, Budget.ALWAYS);
+    } catch (OutOfMemoryError full) {
+      state.recording.probeFailed(full);
+      return null;
+    } finally {
+      state.row[OWNER] = state.id;
+      state.busy = false;
     }
   }
 

@@ -14,6 +14,7 @@ public final class ThreadSnapshot {
   public final List<SlowCall> running = new ArrayList<>();
 
   private final long[] row;
+  private final Map<MethodInfo, Long> plainCalls = new IdentityHashMap<>();
   private final Map<Tally, Tally> openTallies = new IdentityHashMap<>();
   private final Map<Site, Site> openSites = new IdentityHashMap<>();
 
@@ -27,6 +28,9 @@ public final class ThreadSnapshot {
     log = state.log;
     log.name = nameOf(state.thread);
     row = state.row;
+    if (state.plain != null) {
+      plainCalls.putAll(state.plain.calls(state.recording.methods));
+    }
     if (state.timer != null && state.thread.isAlive()) {
       captureOpenCalls(state, state.exitingSince == 0 ? now : state.exitingSince);
     }
@@ -75,11 +79,13 @@ public final class ThreadSnapshot {
 
   public List<Tally> tallies() {
     List<Tally> tallies = log.tallies.list();
+    Map<MethodInfo, Long> plainLeft = new IdentityHashMap<>(plainCalls);
     for (int i = 0; i < tallies.size(); i++) {
       Tally live = tallies.get(i);
       Tally copy = new Tally(live.method, live.timing);
       copy.add(live);
-      copy.calls = CounterRow.calls(row, live);
+      Long plain = plainLeft.remove(live.method);
+      copy.calls = CounterRow.calls(row, live) + (plain == null ? 0 : plain);
       copy.thrown += live.aborted;
       Tally open = openTallies.get(live);
       if (open != null && open.wallNanos > copy.wallNanos) {
@@ -88,6 +94,11 @@ public final class ThreadSnapshot {
         copy.probeNanos = open.probeNanos;
       }
       tallies.set(i, copy);
+    }
+    for (Map.Entry<MethodInfo, Long> plain : plainLeft.entrySet()) {
+      Tally tally = new Tally(plain.getKey(), null);
+      tally.calls = plain.getValue();
+      tallies.add(tally);
     }
     return tallies;
   }

@@ -2,14 +2,15 @@ package wrench.agent.runtime;
 
 import static wrench.agent.boot.WrenchProbe0.LIMIT;
 
-import wrench.agent.boot.WrenchProbe0;
-
 /** A live thread's side of the probes. Only that thread changes it. */
 public final class ThreadState {
   static final int BYTES = 150;
 
   /** Early enough for the optimising compiler to find the slot a constant. */
   private static final int CALLS_BEFORE_SLOT = 200;
+
+  /** Virtual threads are too many for each to have plain counters at once. */
+  private static final int CALLS_BEFORE_VIRTUAL_ROW = 500;
 
   public final Thread thread;
   public final long id;
@@ -26,6 +27,7 @@ public final class ThreadState {
   boolean busy = true;
 
   long[] row = {-1, 0};
+  PlainRow plain;
   long countedSlowly;
   CallTimer timer;
 
@@ -56,10 +58,16 @@ public final class ThreadState {
       askedForFirstRow = true;
       CounterRow.claimFirst(this);
     }
+    if (recording.policy.expectsPlainCounters()) {
+      keepPlainRow(tally.method);
+    }
     if (timing.callsSeen < CALLS_BEFORE_SLOT) {
       timing.callsSeen++;
     } else if (recording.policy.timed != TimingPolicy.Timed.ALL) {
       recording.methods.assignSlot(tally.method);
+      if (recording.policy.timed == TimingPolicy.Timed.NONE) {
+        recording.methods.countPlainly(tally.method);
+      }
     }
     long weight = timing.hot ? weightIfGapEnded(tally) : 0;
     if (weight < 0) {
@@ -70,7 +78,6 @@ public final class ThreadState {
       recording.policy.walked(timing, weight, now);
       long nextGap = weight < tally.gap ? 1 : Math.min(timing.gap, 8 * tally.gap);
       startGap(tally, timing.gap == TimingPolicy.NEVER ? timing.gap : nextGap);
-      countPlainlyIfNeverTimed(tally);
     }
     countedSlowly--;
     Call call = null;
@@ -90,7 +97,22 @@ public final class ThreadState {
   }
 
   long untimedCalls() {
-    return countedSlowly + CounterRow.sum(row, recording.methods);
+    PlainRow counters = plain;
+    long inline = CounterRow.sum(row, recording.methods);
+    return countedSlowly + inline + (counters == null ? 0 : counters.sum(recording.methods));
+  }
+
+  long plainCalls(MethodInfo method) {
+    return plain == null ? 0 : plain.calls(method);
+  }
+
+  /** Null if there is nothing to mark. */
+  public long[] markPlainCalls() {
+    return plain == null ? null : plain.mark();
+  }
+
+  public void forgetPlainCallsSince(long[] mark) {
+    plain.returnTo(mark);
   }
 
   /** Counts a return of the constructor, and the instance if it is this constructor's to count. */
@@ -181,16 +203,16 @@ public final class ThreadState {
     if (CounterRow.cover(this, tally.method)) {
       tally.inRow = true;
       setCountdown(tally, tally.countdown);
-      countPlainlyIfNeverTimed(tally);
     }
     return -1;
   }
 
-  private void countPlainlyIfNeverTimed(Tally tally) {
-    if (tally.inRow
-        && tally.gap == TimingPolicy.NEVER
-        && recording.policy.mayCountPlainly(tally.method)) {
-      WrenchProbe0.SLOTS[tally.method.id] = (char) (tally.method.slot + WrenchProbe0.PLAIN);
+  /** Before the thread meets a plain counter, since a miss there slows all code compiled later. */
+  private void keepPlainRow(MethodInfo entered) {
+    if (plain == null && (!log.virtual || countedSlowly > CALLS_BEFORE_VIRTUAL_ROW)) {
+      PlainRow.give(this);
+    } else if (plain != null && entered.plainCounter >= 0 && countedSlowly % 1024 == 0) {
+      plain.install(recording);
     }
   }
 

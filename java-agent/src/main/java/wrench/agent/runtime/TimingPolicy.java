@@ -32,18 +32,21 @@ public final class TimingPolicy {
   private static final int EARLY_WALKS = 1200;
 
   private static final int MANY_HOT_METHODS = 50;
-  private static final long CALLS_BETWEEN_MARKS = 50_000;
-  private static final long PLAIN_BELOW_NANOS_PER_CALL = 5_000;
+  private static final long CALLS_BETWEEN_MARKS = Long.getLong("t", 2_000);
+  private static final long PLAIN_BELOW_NANOS_PER_CALL = Long.getLong("r", 100_000);
 
   final Timed timed;
 
+  private final Methods methods;
   private long pool = POOL_NANOS;
   private long refilledAt = System.nanoTime();
   private int borrowers;
   private volatile int hotMethods;
 
-  TimingPolicy(Timed timed) {
+  TimingPolicy(Timed timed, Methods methods) {
     this.timed = timed;
+    this.methods = methods;
+    hotMethods = timed == Timed.AFFORDABLE ? methods.plainCountersInUse() : 0;
   }
 
   public int hotMethods() {
@@ -55,7 +58,7 @@ public final class TimingPolicy {
   }
 
   void admit(MethodTiming timing) {
-    timing.hot = timed == Timed.NONE || timed == Timed.NOT_YET;
+    timing.hot = timed == Timed.NONE || timed == Timed.NOT_YET || timing.method.plainCounter >= 0;
     timing.gap = timing.hot ? NEVER : 1;
     timing.credit = FREE_CALLS_NANOS;
   }
@@ -108,16 +111,14 @@ public final class TimingPolicy {
     timing.gap = Math.max(Math.min(byCount, Math.max(byRate, earlyFloor(byCount, hot))), 1);
   }
 
-  /**
-   * Not while a delay lasts: the method may be timed after it, and compiled code cannot go back.
-   */
-  boolean mayCountPlainly(MethodInfo method) {
-    return timed != Timed.NOT_YET && !method.constructor;
+  /** Whether methods may soon be only counted, so that threads had better have such counters. */
+  boolean expectsPlainCounters() {
+    return timed == Timed.NONE || hotMethods > MANY_HOT_METHODS / 2;
   }
 
   /**
    * Among many hot methods, the hottest give up their walks, whose mere possibility costs compiled
-   * code more than the counting does. Constructors never do: their sites are the allocation sites.
+   * code more than the counting does. That has to be settled before the JIT optimises them.
    */
   private boolean isTooHotToWalk(MethodTiming timing, long now) {
     // Read once: another thread may move the mark meanwhile.
@@ -130,7 +131,7 @@ public final class TimingPolicy {
     timing.representedAtMark = timing.represented;
     return hotMethods > MANY_HOT_METHODS
         && nanosPerCall < PLAIN_BELOW_NANOS_PER_CALL
-        && !timing.method.constructor;
+        && methods.countPlainly(timing.method);
   }
 
   /** Whether a thread has waited so long for the method's next walk that its gap should end. */

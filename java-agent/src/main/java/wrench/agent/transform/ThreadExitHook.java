@@ -20,7 +20,7 @@ import wrench.agent.runtime.ThreadState;
  * amount of polling sees a thread that lives for a millisecond.
  */
 public final class ThreadExitHook implements Runnable {
-  private static final long MOST_WAIT_NANOS = 300_000_000;
+  private static final long MOST_WAIT_NANOS = 3_000_000_000L;
 
   private final Instrumentation instrumentation;
   private final AtomicBoolean asked = new AtomicBoolean();

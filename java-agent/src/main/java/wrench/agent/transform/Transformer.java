@@ -78,9 +78,12 @@ public final class Transformer implements ClassFileTransformer {
       return null;
     }
     ThreadState suspended = Sink.suspend();
+    long[] mark = null;
     try {
       boolean jdk = Selector.isJdk(loader, module);
       long allocated = Sink.startOwnAllocation();
+      // Asking a class loader for the probes runs the application's code.
+      mark = suspended == null ? null : suspended.markPlainCalls();
       String name = internalName != null ? internalName : new ClassReader(bytes).getClassName();
       byte[] rewritten = transform(loader, name.replace('/', '.'), jdk, bytes);
       Sink.endOwnAllocation(allocated);
@@ -89,7 +92,13 @@ public final class Transformer implements ClassFileTransformer {
       notes.error("rewriting " + internalName, fault);
       return null;
     } finally {
-      Sink.resume(suspended);
+      try {
+        if (mark != null) {
+          suspended.forgetPlainCallsSince(mark);
+        }
+      } finally {
+        Sink.resume(suspended);
+      }
     }
   }
 
@@ -180,6 +189,7 @@ public final class Transformer implements ClassFileTransformer {
       return;
     }
     MethodInfo method = methods.get(outcome.id);
+    method.ofJdk = rewriter.jdk;
     method.file = rewriter.sourceFile;
     method.firstLine = outcome.firstLine;
     method.lastLine = outcome.lastLine;
