@@ -21,7 +21,7 @@ _CUT = -1
 # In a tight loop a counter costs up to this many times its calibrated least. Samples that show more
 # in it have slipped there from the instruction before.
 _DEAREST_PROBE = 6
-_FEWEST_PROBE_SAMPLES = 15
+_FEWEST_PROBE_SAMPLES = 10
 
 
 @dataclass
@@ -111,14 +111,10 @@ class PoolDivider:
         return owner
 
     def _take_out_sampled_probes(self, owner: int | None, pool: _Pool) -> int:
-        """Samples that show a pool to be mostly probe know its cost better than calibration."""
+        """Calibration knows the least that probes cost; samples that land in them find the rest."""
         samples = [sample for each in pool.samples.values() for sample in each]
         share = _probe_share(samples)
-        if (
-            owner is None
-            or share <= 0.5
-            or sum(each.count for each in samples) < _FEWEST_PROBE_SAMPLES
-        ):
+        if owner is None or share * sum(each.count for each in samples) < _FEWEST_PROBE_SAMPLES:
             return 0
         running = pool.cpu if self._has_cpu else pool.wall
         before_calibration = running + self._own.tallies[owner].probe_ns

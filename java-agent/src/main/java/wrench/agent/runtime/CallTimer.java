@@ -26,15 +26,16 @@ final class CallTimer {
     this.thread = thread;
     this.recording = thread.recording;
     this.log = thread.log;
-    this.watch = new Stopwatch(log);
+    this.watch = new Stopwatch(thread);
     this.walker = new Walker(recording);
   }
 
   /** Starts timing a call that was counted. Returns null if there is no room to. */
   Call enter(Tally tally, long weight, long now) {
-    long untimed = thread.untimedCalls();
     if (depth > 0) {
-      watch.pause(now, untimed);
+      watch.pause(now);
+    } else {
+      watch.skipUntimedCalls();
     }
     watch.readCpuEarly(now);
     Site site = log.site(walk(tally.method), Budget.THREADS);
@@ -48,13 +49,13 @@ final class CallTimer {
       // After a long gap the exit probe is out of the caches, and fetching it would count.
       WrenchProbe0.exit(ENDED);
     }
-    watch.resume(now, untimed);
+    watch.resume(now);
     return call;
   }
 
   /** Stops the clocks at a call's exit. {@link #resume} must follow. */
   void exit(Call call, long now, boolean thrown) {
-    watch.pause(now, thread.untimedCalls());
+    watch.pause(now);
     // Calls above it left without a probe: super(...) threw, or the stack was full.
     while (depth > call.depth + 1) {
       close(top(), watch.resumedAt, true);
@@ -66,7 +67,7 @@ final class CallTimer {
   void suspend() {
     suspendedAt = System.nanoTime();
     if (depth > 0) {
-      watch.pause(suspendedAt, thread.untimedCalls());
+      watch.pause(suspendedAt);
       if (top().tally.method.mayAbort) {
         walk(null);
         closeAbortedConstructors();
@@ -77,7 +78,7 @@ final class CallTimer {
 
   void resume(long pausedAt) {
     if (depth > 0) {
-      watch.resume(pausedAt, thread.untimedCalls());
+      watch.resume(pausedAt);
     }
   }
 

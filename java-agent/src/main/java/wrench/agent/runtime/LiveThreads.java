@@ -91,7 +91,7 @@ public final class LiveThreads {
   /** How many calls the thread has made that were only counted, or -1 if it has no state. */
   public long untimedCalls(long id) {
     ThreadState state = find(id);
-    return state == null ? -1 : state.untimedCalls();
+    return state == null ? -1 : state.countedCalls() + state.plainCalls();
   }
 
   public List<ThreadState> list() {

@@ -108,10 +108,12 @@ final class PlainRow {
     return calls;
   }
 
+  /** Only its growth means anything. */
   long sum(Methods methods) {
+    long[] counts = row.counts;
     long sum = 0;
     for (int counter = methods.plainCountersInUse() - 1; counter >= 0; counter--) {
-      sum += at(counter);
+      sum += counts[counter];
     }
     return sum;
   }

@@ -18,6 +18,10 @@ final class Stopwatch {
 
     /** Whether untimed calls ran in it, so that it is not the timed call's alone. */
     boolean shared;
+
+    // The thread's untimed calls so far: by probes that can walk, and by plain counters.
+    long counted;
+    long plain;
   }
 
   final Stretch last = new Stretch();
@@ -29,22 +33,33 @@ final class Stopwatch {
 
   long resumedAt;
 
+  private final ThreadState thread;
   private final ThreadLog log;
-  private long untimedAtResume;
+  private long countedAtResume;
+  private long plainAtResume;
   private long cpuReading;
   private long cpuReadAt = System.nanoTime() - CPU_READING_STALE_NANOS;
 
-  Stopwatch(ThreadLog log) {
-    this.log = log;
+  Stopwatch(ThreadState thread) {
+    this.thread = thread;
+    this.log = thread.log;
+  }
+
+  /** In place of {@link #pause} where no timed call is open. */
+  void skipUntimedCalls() {
+    countedAtResume = thread.countedCalls();
+    plainAtResume = thread.plainCalls();
   }
 
   /** Ends the stretch, into {@link #last}. */
-  void pause(long now, long untimedCalls) {
+  void pause(long now) {
     long reading = -1;
     if (log.hasCpu && now - resumedAt >= ALWAYS_ON_CPU_NANOS) {
       reading = readCpu();
     }
-    measure(last, now, reading, untimedCalls);
+    measure(last, now, reading);
+    countedAtResume = last.counted;
+    plainAtResume = last.plain;
     if (reading >= 0) {
       cpuReading = reading;
       cpuReadAt = now;
@@ -59,8 +74,7 @@ final class Stopwatch {
     log.removedNanos += last.probe;
   }
 
-  void resume(long pausedAt, long untimedCalls) {
-    untimedAtResume = untimedCalls;
+  void resume(long pausedAt) {
     long now = refreshCpu(System.nanoTime(), CPU_READING_STALE_NANOS);
     log.removedNanos += now - pausedAt;
     resumedAt = now;
@@ -81,17 +95,20 @@ final class Stopwatch {
   }
 
   /** Measures the stretch so far, and changes nothing else. A negative reading is none. */
-  void measure(Stretch into, long now, long reading, long untimedCalls) {
+  void measure(Stretch into, long now, long reading) {
     long elapsed = Math.max(now - resumedAt, 1);
     long onCpu = reading < 0 ? elapsed : reading - cpuReading - (resumedAt - cpuReadAt);
     onCpu = Math.max(Math.min(onCpu, elapsed), 1);
-    long untimed = Math.max(untimedCalls - untimedAtResume, 0);
-    long cost = ProbeCosts.betweenReadingsNanos + untimed * ProbeCosts.countedCallPicos / 1000;
+    into.counted = thread.countedCalls();
+    into.plain = thread.plainCalls();
+    long counted = Math.max(into.counted - countedAtResume, 0);
+    // A plain counter can cost nothing at all, so only samples can tell what it did cost.
+    long cost = ProbeCosts.betweenReadingsNanos + counted * ProbeCosts.countedCallPicos / 1000;
     // The calibration is no finer than this, and what ran took some time.
     into.probe = Math.min(cost, onCpu - onCpu / 16 - 1);
     into.wall = elapsed - into.probe;
     into.cpu = onCpu - into.probe;
-    into.shared = untimed > 0;
+    into.shared = counted > 0 || into.plain > plainAtResume;
   }
 
   private long readCpu() {

@@ -138,7 +138,7 @@ public final class ThreadSnapshot {
     }
     Stopwatch.Stretch stretch = new Stopwatch.Stretch();
     long reading = log.hasCpu ? ThreadMeters.cpuNanos(state.id) : -1;
-    watch.measure(stretch, now, reading, state.untimedCalls());
+    watch.measure(stretch, now, reading);
     long wallNow = watch.wall + stretch.wall;
     long cpuNow = watch.cpu + stretch.cpu;
     long probeNow = watch.probe + stretch.probe;

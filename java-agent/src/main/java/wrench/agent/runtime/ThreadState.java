@@ -96,10 +96,13 @@ public final class ThreadState {
     return timer;
   }
 
-  long untimedCalls() {
-    PlainRow counters = plain;
-    long inline = CounterRow.sum(row, recording.methods);
-    return countedSlowly + inline + (counters == null ? 0 : counters.sum(recording.methods));
+  /** The untimed calls, but for those in plain counters. */
+  long countedCalls() {
+    return countedSlowly + CounterRow.sum(row, recording.methods);
+  }
+
+  long plainCalls() {
+    return plain == null ? 0 : plain.sum(recording.methods);
   }
 
   long plainCalls(MethodInfo method) {

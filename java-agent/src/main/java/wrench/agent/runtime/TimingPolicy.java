@@ -32,8 +32,8 @@ public final class TimingPolicy {
   private static final int EARLY_WALKS = 1200;
 
   private static final int MANY_HOT_METHODS = 50;
-  private static final long CALLS_BETWEEN_MARKS = Long.getLong("t", 2_000);
-  private static final long PLAIN_BELOW_NANOS_PER_CALL = Long.getLong("r", 100_000);
+  private static final long CALLS_BETWEEN_MARKS = 2_000;
+  private static final long PLAIN_BELOW_NANOS_PER_CALL = 100_000;
 
   final Timed timed;
 
