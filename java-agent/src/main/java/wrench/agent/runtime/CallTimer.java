@@ -179,7 +179,7 @@ final class CallTimer {
       site.cpuNanos += cpu;
     }
     if (call.weight == 0) {
-      recording.policy.earn(tally.timing, call.ownWallNanos, wall);
+      recording.policy.earn(tally.timing, call.ownWallNanos, wall, cpu);
     }
     Latency latency = recording.latency(tally.timing);
     if (latency != null) {

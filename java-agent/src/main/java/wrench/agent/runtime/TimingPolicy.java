@@ -20,6 +20,7 @@ public final class TimingPolicy {
 
   private static final long FREE_CALLS_NANOS = 200_000;
   private static final long MOST_CREDIT_NANOS = 50_000_000;
+  private static final long MOST_FROM_A_WAIT_NANOS = 100_000;
   private static final long POOL_NANOS = 320_000_000;
   private static final int POOL_PERCENT_OF_TIME = 2;
   private static final int FAIR_SHARES = 4;
@@ -70,14 +71,15 @@ public final class TimingPolicy {
     }
     // A wide filter makes every call dearer: thousands of methods would each take their share.
     long cost = (2000 + 50L * stackDepth) * (16 + Math.min(borrowers, 100)) / 16;
+    // A thread that had to wait for a processor brings an old reading, which must turn no clock back.
     long idle = Math.min(Math.max(now - timing.lastTimedAt, 0), DEBT_FORGIVEN_NANOS);
-    timing.lastTimedAt = now;
+    timing.lastTimedAt = Math.max(timing.lastTimedAt, now);
     if (timing.credit > 0) {
       timing.credit -= cost;
       return;
     }
     long refill = Math.max(now - refilledAt, 0) * POOL_PERCENT_OF_TIME / 100;
-    refilledAt = now;
+    refilledAt = Math.max(refilledAt, now);
     pool = Math.max(Math.min(pool + refill, POOL_NANOS) - cost, 0);
     borrowers += timing.debt == 0 ? 1 : 0;
     long share = pool / FAIR_SHARES;
@@ -89,9 +91,13 @@ public final class TimingPolicy {
     }
   }
 
-  /** Own time counts for more, as all the callers above a slow call share its total. */
-  void earn(MethodTiming timing, long ownNanos, long totalNanos) {
-    timing.credit = Math.min(timing.credit + ownNanos / 25 + totalNanos / 500, MOST_CREDIT_NANOS);
+  /**
+   * Own time counts for more, as all the callers above a slow call share its total. A wait pays for
+   * only a few calls: on busy processors it befalls the quickest methods too.
+   */
+  void earn(MethodTiming timing, long ownNanos, long totalNanos, long cpuNanos) {
+    long earned = Math.min(ownNanos / 25 + totalNanos / 500, cpuNanos / 25 + MOST_FROM_A_WAIT_NANOS);
+    timing.credit = Math.min(timing.credit + earned, MOST_CREDIT_NANOS);
   }
 
   /** Sets the method's next mean gap after a walk that stood for so many calls. */
