@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from instrumenter.analysis.attribution_evidence import Evidence, ThreadEvidence
 from instrumenter.analysis.attribution_pools import PoolDivider
@@ -41,7 +42,7 @@ def _count_thread(evidence: Evidence, own: ThreadEvidence, result: Attribution) 
         )
         result.methods.append(figures)
         if below is not None:
-            result.sites += below.sites(method, figures, [])
+            result.pending_sites.append(partial(below.sites, figures, []))
 
 
 def _attribute_thread(evidence: Evidence, own: ThreadEvidence, result: Attribution) -> None:
@@ -100,7 +101,7 @@ def _attribute_thread(evidence: Evidence, own: ThreadEvidence, result: Attributi
     if divider.probe_times:
         take_out_probes(evidence, divider.probe_times, measured, sites)
     result.methods += measured
-    result.sites += sites
+    result.ready_sites += sites
     if unexplained := self_times.pop(None, None):
         wall, known = unexplained[0], unexplained[1] if has_cpu else None
         result.methods.append(
@@ -108,10 +109,14 @@ def _attribute_thread(evidence: Evidence, own: ThreadEvidence, result: Attributi
         )
     if len(exact) < len(own.tallies) or own.samples:
         below = TimeBelow(evidence, own, times)
-        for figures, hot_sites in _estimates(evidence, own, below, self_times, has_cpu):
+        walked: defaultdict[int | None, list[Site]] = defaultdict(list)
+        for site in own.sites:
+            walked[site.method].append(site)
+        for figures in _estimates(evidence, own, below, self_times, has_cpu):
             figures.unbounded_ns = divider.unbounded[figures.method]
+            figures.probe_ns = divider.probe_ns(figures.method)
             result.methods.append(figures)
-            result.sites += hot_sites
+            result.pending_sites.append(partial(below.sites, figures, walked[figures.method]))
 
 
 def _estimates(
@@ -120,25 +125,19 @@ def _estimates(
     below: TimeBelow,
     self_times: dict[int | None, list[int]],
     has_cpu: bool,
-) -> Iterator[tuple[MethodFigures, list[SiteFigures]]]:
+) -> Iterator[MethodFigures]:
     counted = _mode(evidence, own) != "sample"
-    walked: defaultdict[int, list[Site]] = defaultdict(list)
-    for site in own.sites:
-        walked[site.method].append(site)
-    cost = evidence.counted_call_ns(own.thread)
     for method in sorted((own.tallies.keys() | below.of_method.keys()) - own.exact):
         self_wall, self_cpu = self_times.get(method, (0, 0))
         wall, cpu = below.of_method.get(method, (0, 0))
         # A method with samples and no tally was already running when the recording began.
         calls = thrown = 0 if counted else None
-        probe_ns = 0
         if tally := own.tallies.get(method):
             calls, thrown = tally.calls, tally.thrown
             wall, cpu = max(wall, tally.wall_ns or 0), max(cpu, tally.cpu_ns or 0)
-            probe_ns = int(max(tally.calls - tally.measured, 0) * cost)
         # A sampled method that no sample found on top spent too little there to tell.
         has_self = self_wall > 0 or (wall > 0 and not counted)
-        figures = MethodFigures(
+        yield MethodFigures(
             own.thread,
             method,
             calls,
@@ -149,10 +148,8 @@ def _estimates(
             self_cpu_ns=self_cpu if has_cpu and has_self else None,
             estimated=_TIMES,
             samples=own.sample_counts[method],
-            probe_ns=probe_ns,
             hot_and_flat=method not in below.recursive,
         )
-        yield figures, below.sites(method, figures, walked[method])
 
 
 def _missed_by_samples(evidence: Evidence, own: ThreadEvidence) -> list[StackTime]:

@@ -62,22 +62,25 @@ class Evidence:
     @cached_property
     def recursive(self) -> set[int]:
         """The stacks whose innermost frame is of a method that is also further out."""
-        children: defaultdict[int | None, list[int]] = defaultdict(list)
-        for index, stack in enumerate(self.data.stacks):
-            children[stack.parent].append(index)
+        # Numbered depth first, each stack is followed by all that lie below it.
+        parents = [-1 if parent is None else parent for parent, _ in self.data.stacks]
+        sizes = [1] * (len(parents) + 1)
+        for index in reversed(range(len(parents))):
+            sizes[parents[index]] += sizes[index]
+        in_order, next_below = [0] * len(parents), [0] * len(sizes)
+        for index, parent in enumerate(parents):
+            place = next_below[parent]
+            in_order[place] = index
+            next_below[parent], next_below[index] = place + sizes[index], place + 1
         found = set()
-        open_calls: Counter[int | None] = Counter()
-        pending = list(children[None])
-        while pending:
-            index = pending.pop()
-            if index < 0:
-                open_calls[self.methods_at[~index]] -= 1
+        methods_at, open_until = self.methods_at, [0] * len(self.data.methods)
+        for place, index in enumerate(in_order):
+            if (method := methods_at[index]) is None:
                 continue
-            method = self.methods_at[index]
-            if method is not None and open_calls[method]:
+            if place < open_until[method]:
                 found.add(index)
-            open_calls[method] += 1
-            pending += [~index, *children.get(index, ())]
+            else:
+                open_until[method] = place + sizes[index]
         return found
 
     @cached_property

@@ -48,6 +48,8 @@ class PoolDivider:
         self._has_cpu = has_cpu
         self.unbounded: Counter[int | None] = Counter()
         self.probe_times: list[StackTime] = []
+        self._sampled_probes: Counter[int | None] = Counter()
+        self._has_jfr = any(sample.unbiased_ns for sample in own.samples)
         self._owners: dict[int, int | None] = {}
         self._weights: Counter[int] = Counter()
         for site in own.sites:
@@ -66,6 +68,14 @@ class PoolDivider:
         for time in free_times:
             self.unbounded[time.method] += time.wall_ns
         return times + free_times
+
+    def probe_ns(self, method: int | None) -> int:
+        """What a hot method's own counter cost. Ask after `self_times`."""
+        calibrated = self._calibrated_ns(method)
+        if not self._has_jfr:
+            return calibrated
+        # What no sample found cannot have been much, whatever the calibration says.
+        return self._sampled_probes[method] or min(calibrated, _CHANCE_NS)
 
     def _pools(self) -> dict[int | None, _Pool]:
         pools: defaultdict[int | None, _Pool] = defaultdict(_Pool)
@@ -94,20 +104,21 @@ class PoolDivider:
 
     def _owner(self, stack: int) -> int | None:
         """The innermost method of the stack that had every call measured."""
-        data, exact = self._evidence.data, self._own.exact
+        data, exact, owners = self._evidence.data, self._own.exact, self._owners
+        methods_at = self._evidence.methods_at
         passed = []
         owner: int | None = None
         level: int | None = stack
         while level is not None:
-            method = self._evidence.methods_at[level]
-            if level in self._owners or method in exact:
-                owner = self._owners.get(level, method)
+            method = methods_at[level]
+            if level in owners or method in exact:
+                owner = owners.get(level, method)
                 break
             passed.append(level)
             level, frame = data.stacks[level]
             if level is None and not data.frames[frame].class_name:
                 owner = _CUT
-        self._owners.update(dict.fromkeys(passed, owner))
+        owners.update(dict.fromkeys(passed, owner))
         return owner
 
     def _take_out_sampled_probes(self, owner: int | None, pool: _Pool) -> int:
@@ -147,6 +158,7 @@ class PoolDivider:
             probes = min(
                 seen if any(each.unbiased_ns for each in samples) else least, sampled_cpu * 15 // 16
             )
+            self._sampled_probes[method] += probes
             more_cpu = max(sampled_cpu - probes - cpu, 0)
             more_wall = max(sampled_wall - probes - wall, 0)
             if more_wall:
@@ -155,12 +167,13 @@ class PoolDivider:
 
     def _counters_ns(self, method: int, samples: list[Sample]) -> int:
         """The least that the method's counter cost, in the part of its samples that these are."""
-        tally = self._own.tallies.get(method)
-        if tally is None or not samples:
-            return 0
         part = sum(each.count for each in samples) / max(self._own.sample_counts[method], 1)
-        cost = self._evidence.counted_call_ns(self._own.thread)
-        return int(max(tally.calls - tally.measured, 0) * cost * part)
+        return int(self._calibrated_ns(method) * part) if part else 0
+
+    def _calibrated_ns(self, method: int | None) -> int:
+        tally = None if method is None else self._own.tallies.get(method)
+        untimed = max(tally.calls - tally.measured, 0) if tally else 0
+        return int(untimed * self._evidence.counted_call_ns(self._own.thread))
 
     def _timed_claim(self, method: int, sites: list[Site]) -> _Claim | None:
         key = self._evidence.recording_of(self._own.thread), method

@@ -19,34 +19,39 @@ class TimeBelow:
         self._own = own
         self.recursive: set[int] = set()
         self.of_method: defaultdict[int, list[int]] = defaultdict(lambda: [0, 0])
-        # By method and then the caller's stack, since a call's own line changes as it runs.
-        self._of_call: defaultdict[int, dict[int | None, list[int]]] = defaultdict(dict)
-        self._a_stack: dict[tuple[int, int | None], int] = {}
-        for stack, (wall, cpu) in sum_upwards(evidence, times).items():
-            method = evidence.methods_at[stack]
-            if method is None or method in own.exact:
+        self._sums = sum_upwards(evidence, times)
+        self._stacks: defaultdict[int, list[int]] = defaultdict(list)
+        methods_at, exact, recursive = evidence.methods_at, own.exact, evidence.recursive
+        for stack, (wall, cpu) in self._sums.items():
+            method = methods_at[stack]
+            if method is None or method in exact:
                 continue
-            caller = evidence.data.stacks[stack].parent
-            self._a_stack.setdefault((method, caller), stack)
-            totals = [self._of_call[method].setdefault(caller, [0, 0])]
-            if stack not in evidence.recursive:
-                totals.append(self.of_method[method])
-            else:
+            self._stacks[method].append(stack)
+            if stack in recursive:
                 self.recursive.add(method)
-            for total in totals:
+            else:
+                total = self.of_method[method]
                 total[0] += wall
                 total[1] += cpu
 
-    def sites(self, method: int, figures: MethodFigures, walked: list[Site]) -> list[SiteFigures]:
-        calls = self._calls_by_stack(method, walked)
-        below = self._of_call.get(method, {})
-        if not calls:
-            stacks = [self._a_stack[method, caller] for caller in below]
-            return [
-                self._site(figures, stack, figures.calls, *time)
-                for stack, time in zip(stacks, below.values(), strict=True)
-            ]
+    def sites(self, figures: MethodFigures, walked: list[Site]) -> list[SiteFigures]:
+        method = figures.method
+        assert method is not None
         parents = self._evidence.data.stacks
+        # By the caller's stack, since a call's own line changes as it runs.
+        below: dict[int | None, list[int]] = {}
+        a_stack: dict[int | None, int] = {}
+        for sampled in self._stacks.get(method, ()):
+            caller = parents[sampled].parent
+            a_stack.setdefault(caller, sampled)
+            both = zip(below.get(caller, (0, 0)), self._sums[sampled], strict=True)
+            below[caller] = [sum(times) for times in both]
+        calls = self._calls_by_stack(method, walked)
+        if not calls:
+            return [
+                self._site(figures, a_stack[caller], figures.calls, *time)
+                for caller, time in below.items()
+            ]
         unmatched = dict(below)
         times = [
             [0, 0] if stack is None else unmatched.pop(parents[stack].parent, [0, 0])
@@ -98,16 +103,18 @@ def sum_upwards(evidence: Evidence, times: list[StackTime]) -> dict[int, list[in
     sums: dict[int, list[int]] = {}
     for time in times:
         level = time.stack
-        while level is not None and level not in sums:
+        if level is None:
+            continue
+        total = sums.setdefault(level, [0, 0])
+        total[0] += time.wall_ns
+        total[1] += time.cpu_ns or 0
+        while (level := stacks[level][0]) is not None and level not in sums:
             sums[level] = [0, 0]
-            level = stacks[level].parent
-        if time.stack is not None:
-            sums[time.stack][0] += time.wall_ns
-            sums[time.stack][1] += time.cpu_ns or 0
     for stack in sorted(sums, reverse=True):
-        if (parent := stacks[stack].parent) is not None:
-            sums[parent][0] += sums[stack][0]
-            sums[parent][1] += sums[stack][1]
+        if (parent := stacks[stack][0]) is not None:
+            total, (wall, cpu) = sums[parent], sums[stack]
+            total[0] += wall
+            total[1] += cpu
     return sums
 
 

@@ -4,7 +4,9 @@
 and `estimated` names the fields that rest on samples.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(slots=True)
@@ -56,8 +58,20 @@ class StackTime:
     estimated: bool
 
 
-@dataclass(slots=True)
 class Attribution:
-    methods: list[MethodFigures]
-    sites: list[SiteFigures]
-    self_times: list[StackTime]
+    """Sharing out the sites of hot methods is slow, so it waits until a view asks for them."""
+
+    def __init__(
+        self,
+        methods: list[MethodFigures],
+        sites: list[SiteFigures],
+        self_times: list[StackTime],
+    ) -> None:
+        self.methods = methods
+        self.self_times = self_times
+        self.ready_sites = sites
+        self.pending_sites: list[Callable[[], list[SiteFigures]]] = []
+
+    @cached_property
+    def sites(self) -> list[SiteFigures]:
+        return self.ready_sites + [site for make in self.pending_sites for site in make()]

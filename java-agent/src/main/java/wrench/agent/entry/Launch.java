@@ -2,6 +2,7 @@ package wrench.agent.entry;
 
 import java.io.File;
 import java.lang.instrument.Instrumentation;
+import wrench.agent.monitors.CompilerHints;
 import wrench.agent.options.Options;
 import wrench.agent.runtime.BootClasses;
 
@@ -12,6 +13,7 @@ public final class Launch {
   public static void start(String argument, Instrumentation instrumentation) {
     Options options = new Options(argument);
     BootClasses.defineProbes();
+    CompilerHints.stayUntilExit();
     if (options.control != null) {
       startUnderControl(options, instrumentation);
       return;

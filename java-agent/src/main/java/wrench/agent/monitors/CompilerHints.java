@@ -11,7 +11,7 @@ import wrench.agent.runtime.ThreadMeters;
  * Keeps the agent's own code away from the JIT's optimising compiler, which would otherwise spend
  * seconds on it while the application's methods wait their turn. The quick compiler still takes it.
  */
-final class CompilerHints {
+public final class CompilerHints {
   private static final String COMMANDS = "com.sun.management.internal.DiagnosticCommandImpl";
 
   private static final String SLOW_PATH =
@@ -20,10 +20,19 @@ final class CompilerHints {
   /** The JVM keeps every set that it is given, and has room for few. */
   private static final int MOST_CHANGES = 6;
 
+  private static volatile boolean untilExit;
   private static Boolean probesOptimised;
   private static int changes;
 
   private CompilerHints() {}
+
+  /**
+   * Says that wrench stays until the JVM exits. The flight recorder's code, which wrench then runs
+   * most, can be held back too: after a detach that would slow the application's own use of it.
+   */
+  public static void stayUntilExit() {
+    untilExit = true;
+  }
 
   /** {@code optimiseProbes} suits a recording that times every call. */
   static synchronized void give(Instrumentation instrumentation, boolean optimiseProbes) {
@@ -37,7 +46,8 @@ final class CompilerHints {
             + ","
             + directive(SLOW_PATH, optimiseProbes)
             + ","
-            + directive("'wrench/agent/*.*'", false)
+            + directive(
+                untilExit ? "['wrench/agent/*.*', 'jdk/jfr/*.*']" : "'wrench/agent/*.*'", false)
             + "]";
     try {
       Path file = PrivateFiles.create(Path.of(System.getProperty("java.io.tmpdir")), ".json");

@@ -71,7 +71,8 @@ public final class TimingPolicy {
     }
     // A wide filter makes every call dearer: thousands of methods would each take their share.
     long cost = (2000 + 50L * stackDepth) * (16 + Math.min(borrowers, 100)) / 16;
-    // A thread that had to wait for a processor brings an old reading, which must turn no clock back.
+    // A thread that had to wait for a processor brings an old reading, which must turn no clock
+    // back.
     long idle = Math.min(Math.max(now - timing.lastTimedAt, 0), DEBT_FORGIVEN_NANOS);
     timing.lastTimedAt = Math.max(timing.lastTimedAt, now);
     if (timing.credit > 0) {
@@ -96,7 +97,8 @@ public final class TimingPolicy {
    * only a few calls: on busy processors it befalls the quickest methods too.
    */
   void earn(MethodTiming timing, long ownNanos, long totalNanos, long cpuNanos) {
-    long earned = Math.min(ownNanos / 25 + totalNanos / 500, cpuNanos / 25 + MOST_FROM_A_WAIT_NANOS);
+    long earned =
+        Math.min(ownNanos / 25 + totalNanos / 500, cpuNanos / 25 + MOST_FROM_A_WAIT_NANOS);
     timing.credit = Math.min(timing.credit + earned, MOST_CREDIT_NANOS);
   }
 
@@ -105,7 +107,7 @@ public final class TimingPolicy {
     int hot = Math.max(hotMethods, 1);
     timing.represented += weight;
     double elapsed = Math.max(now - timing.lastTimedAt, 1);
-    timing.lastTimedAt = now;
+    timing.lastTimedAt = Math.max(timing.lastTimedAt, now);
     if (timing.gap == NEVER || isTooHotToWalk(timing, now)) {
       timing.gap = NEVER;
       return;
