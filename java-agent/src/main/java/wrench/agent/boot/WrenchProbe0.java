@@ -11,7 +11,8 @@ import wrench.agent.jdk.Unsafe;
  * it and the JIT honours its annotations; a second agent in the JVM gets another last digit.
  *
  * <p>A hot method has a slot in each busy thread's row of counters, and the code here only adds to
- * that. Everything else goes out of line to the {@link #sink}.
+ * that. The hottest methods of a wide filter have a plain counter instead. Everything else goes out
+ * of line to the {@link #sink}.
  */
 public abstract class WrenchProbe0 {
   public static final int METHOD_IDS = 1 << 18;
@@ -35,16 +36,11 @@ public abstract class WrenchProbe0 {
   /** Each method's slot, or 0. Compiled code has it built in. */
   @Stable public static final char[] SLOTS = new char[METHOD_IDS];
 
-  public static final int ROW_LENGTH = 1 << 15;
-
   /**
    * This plus a plain counter replaces the slot of a method that is only counted from now on. Older
    * code stays valid.
    */
-  public static final int PLAIN = ROW_LENGTH;
-
-  /** One thread's row, as a rule the main thread's, lies at an address that the JIT knows. */
-  public static final long[] FIRST_ROW = new long[ROW_LENGTH];
+  public static final int PLAIN = 1 << 15;
 
   public static final long[][] ROWS = new long[ROW_MASK + 1][];
 
@@ -69,7 +65,6 @@ public abstract class WrenchProbe0 {
   private static final long THREAD_ID = UNSAFE.objectFieldOffset(Thread.class, "tid");
 
   static {
-    FIRST_ROW[OWNER] = -1;
     for (int i = 0; i < ROWS.length; i++) {
       ROWS[i] = NO_ROW;
       PLAIN_ROWS[i] = WrenchProbe0Row.NONE;
@@ -105,17 +100,9 @@ public abstract class WrenchProbe0 {
     int slot = SLOTS[method];
     if (slot != 0
         && token == null
-        && (actual == declaring || !SUBCLASSED[method & SUBCLASSED_MASK])) {
-      int counter = slot + (actual == declaring ? MADE : RETURNED);
-      long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
-      if (FIRST_ROW[OWNER] == thread) {
-        if (FIRST_ROW[slot + LIMIT] != 0) {
-          FIRST_ROW[counter]++;
-          return;
-        }
-      } else if (madeInOwnRow(thread, slot, counter)) {
-        return;
-      }
+        && (actual == declaring || !SUBCLASSED[method & SUBCLASSED_MASK])
+        && madeInOwnRow(slot, slot + (actual == declaring ? MADE : RETURNED))) {
+      return;
     }
     madeSlowly(token, method, actual, declaring);
   }
@@ -145,19 +132,6 @@ public abstract class WrenchProbe0 {
   @ForceInline
   private static boolean countedBelowLimit(int slot) {
     long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
-    if (FIRST_ROW[OWNER] != thread) {
-      return countedInOwnRow(thread, slot);
-    }
-    if (FIRST_ROW[slot] >= FIRST_ROW[slot + LIMIT]) {
-      return false;
-    }
-    FIRST_ROW[slot]++;
-    return true;
-  }
-
-  @Hidden
-  @ForceInline
-  private static boolean countedInOwnRow(long thread, int slot) {
     long[] row = ROWS[(int) thread & ROW_MASK];
     if (slot + LIMIT < row.length && row[OWNER] == thread && row[slot] < row[slot + LIMIT]) {
       row[slot]++;
@@ -168,7 +142,8 @@ public abstract class WrenchProbe0 {
 
   @Hidden
   @ForceInline
-  private static boolean madeInOwnRow(long thread, int slot, int counter) {
+  private static boolean madeInOwnRow(int slot, int counter) {
+    long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
     long[] row = ROWS[(int) thread & ROW_MASK];
     if (slot + RETURNED < row.length && row[OWNER] == thread && row[slot + LIMIT] != 0) {
       row[counter]++;

@@ -30,7 +30,6 @@ public final class Calibration {
     CounterRow.cover(scratch.threads.current(), method);
     new Amount(null, null).add(new Amount(null, null));
     Sink.activate(null);
-    CounterRow.releaseFirst();
     if (!trained) {
       trained = true;
       showTheJitTypicalCalls();
@@ -83,8 +82,8 @@ public final class Calibration {
 
   /**
    * The counting probe's instructions, on counters that do not wait for one another: the least that
-   * it can cost among an application's own. Running the probe itself on a second thread would teach
-   * the JIT to compile that case into every method.
+   * it can cost among an application's own. Running the probe itself would change how the JIT
+   * compiles it into every method.
    */
   private static final class Counted {
     static final long[] ROW = new long[10];
@@ -114,8 +113,10 @@ public final class Calibration {
   private static void showTheJitTypicalCalls() {
     int id = WrenchProbe0.METHOD_IDS - 1;
     int slot = Methods.FIRST_SLOT;
-    long[] row = WrenchProbe0.FIRST_ROW;
+    long[] row = new long[slot + 4];
     row[WrenchProbe0.OWNER] = Fields.idOf(Thread.currentThread());
+    int place = (int) row[WrenchProbe0.OWNER] & WrenchProbe0.ROW_MASK;
+    WrenchProbe0.ROWS[place] = row;
     PlainRow.claimFirst(Thread.currentThread());
     WrenchProbe0.FIRST_PLAIN_THREAD[0] = Thread.currentThread();
     for (int round = 0; round < TRAINING_ROUNDS; round++) {
@@ -133,8 +134,7 @@ public final class Calibration {
       WrenchProbe0.SLOTS[id] = 0;
       typicalCalls(id, 1);
     }
-    Arrays.fill(row, 0, slot + 4, 0);
-    row[WrenchProbe0.OWNER] = -1;
+    WrenchProbe0.ROWS[place] = WrenchProbe0.NO_ROW;
     WrenchProbe0.FIRST_PLAIN_THREAD[0] = null;
   }
 

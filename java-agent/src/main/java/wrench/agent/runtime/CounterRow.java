@@ -1,17 +1,13 @@
 package wrench.agent.runtime;
 
-import static wrench.agent.boot.WrenchProbe0.FIRST_ROW;
 import static wrench.agent.boot.WrenchProbe0.LIMIT;
 import static wrench.agent.boot.WrenchProbe0.MADE;
 import static wrench.agent.boot.WrenchProbe0.NO_ROW;
-import static wrench.agent.boot.WrenchProbe0.OWNER;
 import static wrench.agent.boot.WrenchProbe0.RETURNED;
 import static wrench.agent.boot.WrenchProbe0.ROWS;
 import static wrench.agent.boot.WrenchProbe0.ROW_MASK;
 
-import java.lang.ref.WeakReference;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * The counters that the inlined probes add to for one thread. A thread gets them only once it has
@@ -21,52 +17,10 @@ final class CounterRow {
   /** Keeps the next object in the heap off the last counter's cache line. */
   private static final int PADDING = 8;
 
-  private static final AtomicReference<ThreadState> FIRST_HOLDER = new AtomicReference<>();
-
-  private static volatile WeakReference<Thread> lastFirstThread = new WeakReference<>(null);
-
   private CounterRow() {}
-
-  /**
-   * Gives the thread the first row, unless another that still lives has had it: that one could be
-   * halfway through an increment.
-   */
-  static void claimFirst(ThreadState thread) {
-    if (FIRST_HOLDER.get() != null || thread.log.virtual || thread.thread instanceof AgentThread) {
-      return;
-    }
-    Thread last = lastFirstThread.get();
-    if ((last == null || last == thread.thread || !last.isAlive())
-        && FIRST_HOLDER.compareAndSet(null, thread)) {
-      lastFirstThread = new WeakReference<>(thread.thread);
-      Arrays.fill(FIRST_ROW, OWNER + 1, FIRST_ROW.length, 0);
-      thread.row = FIRST_ROW;
-      Fields.UNSAFE.fullFence();
-      if (thread.recording.stopped) {
-        releaseFirst();
-      }
-    }
-  }
-
-  /** Leaves the holder, which has ended or whose recording has, with a copy of its counts. */
-  static void releaseFirst() {
-    ThreadState holder = FIRST_HOLDER.get();
-    if (holder != null) {
-      int used = Math.min(holder.recording.methods.slotsInUse() + PADDING, FIRST_ROW.length);
-      holder.row = Arrays.copyOf(FIRST_ROW, used);
-      holder.log.charge(8L * (used - NO_ROW.length));
-      FIRST_ROW[OWNER] = -1;
-      // The holder may yet put its id back, as it leaves a probe.
-      for (int slot = Methods.FIRST_SLOT; slot + LIMIT < used; slot += 2) {
-        FIRST_ROW[slot + LIMIT] = 0;
-      }
-      FIRST_HOLDER.compareAndSet(holder, null);
-    }
-  }
 
   static void uninstallAll() {
     Arrays.fill(ROWS, NO_ROW);
-    releaseFirst();
   }
 
   /** Makes the thread's row cover the method's slot, if the thread deserves that by now. */
@@ -101,9 +55,6 @@ final class CounterRow {
   }
 
   static void uninstall(ThreadState thread) {
-    if (thread.row == FIRST_ROW) {
-      releaseFirst();
-    }
     if (ROWS[(int) thread.id & ROW_MASK] == thread.row) {
       ROWS[(int) thread.id & ROW_MASK] = NO_ROW;
     }

@@ -17,7 +17,7 @@ public final class Methods {
   static final int FIRST_SLOT = 10;
 
   private static final int PAGE = 1024;
-  private static final int LAST_SLOT = WrenchProbe0.ROW_LENGTH - 16;
+  private static final int LAST_SLOT = WrenchProbe0.PLAIN - 16;
   private static final MethodInfo[] NONE = {};
   private static final AtomicIntegerFieldUpdater<MethodInfo> SLOT =
       AtomicIntegerFieldUpdater.newUpdater(MethodInfo.class, "slot");
@@ -44,7 +44,7 @@ public final class Methods {
 
   public Methods(long memoryBytes) {
     budget = new Budget(memoryBytes);
-    budget.charge(2L * METHOD_IDS + 8L * WrenchProbe0.ROW_LENGTH + 64 * 1024);
+    budget.charge(2L * METHOD_IDS + 128 * 1024);
     wholeBudget = budget;
   }
 

@@ -34,7 +34,6 @@ public final class ThreadState {
   /** When a sample first found the thread shutting the JVM down, or 0. Its calls end there. */
   volatile long exitingSince;
 
-  private boolean askedForFirstRow;
   private long random;
 
   ThreadState(Recording recording, Thread thread, long id, boolean admitted) {
@@ -54,10 +53,6 @@ public final class ThreadState {
   /** Decides about a call that has been added to the tally, and returns its token. */
   Call timeIfDue(Tally tally) {
     MethodTiming timing = tally.timing;
-    if (!askedForFirstRow) {
-      askedForFirstRow = true;
-      CounterRow.claimFirst(this);
-    }
     if (recording.policy.expectsPlainCounters()) {
       keepPlainRow(tally.method);
     }
