@@ -233,6 +233,10 @@ class PoolDivider:
         cpu = sum(claim.cpu for claim in claims)
         wall = sum(claim.wall for claim in claims)
         if thread.cpu_ns is not None:
+            # A thread that waited for a processor has samples that claim more than it ran.
+            sampled = sum(sample.cpu_ns or 0 for sample in self._own.samples)
+            if not self._own.sites and sampled > thread.cpu_ns + _CHANCE_NS:
+                cpu = cpu * (thread.cpu_ns + _CHANCE_NS) // sampled
             cpu = min(cpu, max(thread.cpu_ns + _CHANCE_NS - sum(time for _, time in taken), 0))
         if duration := data.recordings[thread.recording]["duration_ns"]:
             wall = min(wall, max(duration * thread.members - sum(time for time, _ in taken), 0))

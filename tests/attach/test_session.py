@@ -53,6 +53,16 @@ def test_a_session_counts_exactly_and_leaves_the_jvm_as_it_was(jdk):
         assert desk.finish() == ""
 
 
+def test_bare_counters_start_afresh_in_each_window_and_each_session(desk):
+    for _ in range(2):
+        with instrumenter.attach(desk.pid, include=DESK, mode="count") as session:
+            for sales in (5000, 700, 3):
+                desk.ask(f"sell {sales}")
+                profile = session.cut()
+                assert calls(profile)[SELL] == sales
+                assert [thread.name for thread in profile.data.threads] == ["main"]
+
+
 def test_each_config_gets_its_own_recording(desk):
     with instrumenter.attach(desk.pid, include=DESK, mode="count") as session:
         desk.ask("sell 2")

@@ -78,3 +78,20 @@ def test_samples_of_a_thread_that_waited_for_a_processor_are_scaled_down():
     samples = [(f"{MAIN} a.Hot.f", 750 * MS, 750 * MS), (f"{MAIN} a.Hot.g", 250 * MS, 250 * MS)]
     row = named(hot_profile(1000 * MS, 400 * MS, samples).rows())["a.Hot.f()"]
     assert (row["self_wall_ns"], row["self_cpu_ns"]) == (750 * MS, 300 * MS)
+
+
+def test_samples_claim_no_more_than_their_part_of_the_threads_cpu_time():
+    builder = Builder("sample", duration_ns=10**13)
+    data, thread = builder.data, builder.thread("main")
+    data.threads[thread] = data.threads[thread]._replace(cpu_ns=980 * MS)
+    for path in (MAIN, "[outside]"):
+        data.samples.append(model.Sample(thread, builder.stack(path), 250, 1000 * MS, 1000 * MS))
+    (row,) = Profile(data, "busy.wrench").rows()
+    assert (row["self_wall_ns"], row["self_cpu_ns"]) == (1000 * MS, 500 * MS)
+
+
+def test_a_counter_costs_what_samples_find_and_not_what_calibration_fears():
+    sample = (f"{MAIN} a.Hot.f", 1000 * MS, 1000 * MS, 1000 * MS, 100 * MS)
+    rows = named(hot_profile(1000 * MS, 1000 * MS, [sample], count=250, counter_ns=900).rows())
+    assert (rows["a.Hot.f()"]["self_cpu_ns"], rows["a.Hot.f()"]["probe_ns"]) == (900 * MS, 100 * MS)
+    assert rows["a.Main.main()"]["wall_ns"] == 900 * MS

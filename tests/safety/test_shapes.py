@@ -148,10 +148,11 @@ def test_statements_before_super():
 def test_the_jit_still_compiles_locks_and_removes_objects(jdk):
     # Compiling in the foreground makes the outcome independent of the machine's load.
     flags = ["-Xbatch", "-XX:+PrintCompilation", "-Xlog:monitormismatch=info"]
-    run = under_agent(hazard("Compiled"), jdk=jdk, jvm=flags, mode="count")
+    run = under_agent(hazard("Compiled"), jdk=jdk, jvm=flags, mode="count", threads=0)
     assert "Monitor mismatch" not in run.stdout
     assert re.search(r" 4 +hazards.Compiled::returnsUnderLock \(\d+ bytes\)\n", run.stdout)
-    assert not re.search("returnsUnderLock.*(SKIPPED|not compilable)", run.stdout)
+    lasting_failure = "SKIPPED.*(retry at different tier|not retryable)|not compilable"
+    assert not re.search(f"returnsUnderLock.*({lasting_failure})", run.stdout)
     points = run.row("allocations", "Point")
     assert points["count"] == 20_000_000
     assert int(re.search(r"allocated: (\d+)", run.stdout)[1]) < points["bytes"] / 10

@@ -148,7 +148,7 @@ def _facts(profile: Analysis) -> Iterator[str]:
     if taken := sum(sample.count for sample in profile.data.samples):
         periods = {each.get("period_ns") for each in sampling}
         period = periods.pop() if len(periods) == 1 else None
-        pace = f", one every {format_time(period)}" if period else ""
+        pace = f", about one every {format_time(period)}" if period else ""
         yield f"Estimates rest on {counted(taken, 'sample')}{pace}."
         if not all(each.get("exact_frames") for each in sampling):
             yield "The JVM ran without `DebugNonSafepoints`, so a sample may name a nearby method."

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import wrench.agent.monitors.AllocatedBytes;
 import wrench.agent.monitors.BlockMonitor;
-import wrench.agent.monitors.FlightSamples;
 import wrench.agent.monitors.GcMonitor;
 import wrench.agent.monitors.Housekeeping;
 import wrench.agent.monitors.LockTraceMonitor;
@@ -70,9 +69,6 @@ final class Watchers {
     monitors.add(new Housekeeping(around.recording, mode == Mode.ADAPTIVE || mode == Mode.EXACT));
     if (mode.takesSamples()) {
       monitors.add(new WallSampler(around));
-      if (around.flight != null) {
-        around.flight.subscribe(new FlightSamples(around));
-      }
     }
     addWatchersOfWaiting(around, monitors);
     if (mode == Mode.SAMPLE && around.flight != null) {

@@ -19,7 +19,7 @@ import wrench.agent.runtime.Stack;
 import wrench.agent.runtime.ThreadLog;
 
 /** Adds the flight recorder's samples of running code, and of allocation, to the recording. */
-public final class FlightSamples implements FlightFeed.Listener {
+final class FlightSamples implements FlightFeed.Listener {
   /** The recorder samples no more threads than this in one period. */
   private static final int THREADS_A_PERIOD = 5;
 
@@ -33,6 +33,8 @@ public final class FlightSamples implements FlightFeed.Listener {
   private final Set<Long> allocatingThreads = new HashSet<>();
   private FlightStacks stacks;
   private int delivered;
+  private long taken;
+  private long periodsOfTaken;
 
   private static final class Sample implements Comparable<Sample> {
     long at;
@@ -48,7 +50,7 @@ public final class FlightSamples implements FlightFeed.Listener {
     }
   }
 
-  public FlightSamples(Surroundings around) {
+  FlightSamples(Surroundings around) {
     recording = around.recording;
     flight = around.flight;
     allocations = around.options.mode == Mode.SAMPLE;
@@ -59,6 +61,14 @@ public final class FlightSamples implements FlightFeed.Listener {
   /** A short run needs dense samples; a long one has plenty. */
   private static long periodNanos(int batchNumber) {
     return batchNumber < 3 ? 4_000_000 : 10_000_000;
+  }
+
+  /**
+   * The period at which the samples so far were asked for, on average. The caller holds the
+   * recording's lock.
+   */
+  long meanPeriodNanos() {
+    return taken == 0 ? periodNanos(0) : periodsOfTaken / taken;
   }
 
   @Override
@@ -98,9 +108,12 @@ public final class FlightSamples implements FlightFeed.Listener {
 
   @Override
   public void endOfBatch() {
-    weigh(periodNanos(delivered++), flight.takeLateness());
+    long period = periodNanos(delivered++);
+    weigh(period, flight.takeLateness());
     recording.lock.lock();
     try {
+      taken += batch.size();
+      periodsOfTaken += period * batch.size();
       for (Sample sample : batch) {
         Stack stack = sample.stack == null && sample.type == null ? outside : sample.stack;
         if (stack != null && !flight.longCalls.covers(sample.thread.getJavaThreadId(), sample.at)) {

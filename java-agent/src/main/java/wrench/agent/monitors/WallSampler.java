@@ -28,6 +28,7 @@ public final class WallSampler implements Starting {
 
   private final Recording recording;
   private final FlightFeed flight;
+  private final FlightSamples flightSamples;
   private final boolean everyThread;
   private final Stack outside;
   private final List<Look> unsaved = new ArrayList<>();
@@ -55,6 +56,10 @@ public final class WallSampler implements Starting {
     flight = around.flight;
     everyThread = around.options.mode == Mode.SAMPLE;
     outside = outside(around);
+    flightSamples = flight == null ? null : new FlightSamples(around);
+    if (flight != null) {
+      flight.subscribe(flightSamples);
+    }
   }
 
   /**
@@ -123,7 +128,7 @@ public final class WallSampler implements Starting {
             "source",
             unbiased ? "jfr" : "safepoints",
             "period_ns",
-            PERIOD_NANOS,
+            unbiased ? flightSamples.meanPeriodNanos() : PERIOD_NANOS,
             "exact_frames",
             unbiased && JvmFlags.has("-XX:+DebugNonSafepoints")));
     if (flight == null && (everyThread || recording.policy.hotMethods() > 0)) {
