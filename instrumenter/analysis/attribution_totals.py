@@ -47,11 +47,12 @@ class TimeBelow:
             both = zip(below.get(caller, (0, 0)), self._sums[sampled], strict=True)
             below[caller] = [sum(times) for times in both]
         calls = self._calls_by_stack(method, walked)
-        if not calls:
-            return [
-                self._site(figures, a_stack[caller], figures.calls, *time)
-                for caller, time in below.items()
-            ]
+        if not calls or 2 * calls.get(None, 0) > sum(calls.values()):
+            # Samples tell each stack's time, but the few calls that were walked are not its count.
+            a_stack.update((parents[site.stack].parent, site.stack) for site in walked)
+            count = None if calls else figures.calls
+            sites = [self._site(figures, a_stack[key], count, *time) for key, time in below.items()]
+            return [*sites, self._site(figures, None, figures.calls, 0, 0)] if calls else sites
         unmatched = dict(below)
         times = [
             [0, 0] if stack is None else unmatched.pop(parents[stack].parent, [0, 0])

@@ -4,6 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from instrumenter import model
+from instrumenter.analysis.query import Query
+from instrumenter.analysis.selection import select
 from instrumenter.profile import Profile
 from tests.figures.conftest import MS, self_total
 from tests.views.builder import Builder, bucket_of, named
@@ -95,3 +97,16 @@ def test_a_counter_costs_what_samples_find_and_not_what_calibration_fears():
     rows = named(hot_profile(1000 * MS, 1000 * MS, [sample], count=250, counter_ns=900).rows())
     assert (rows["a.Hot.f()"]["self_cpu_ns"], rows["a.Hot.f()"]["probe_ns"]) == (900 * MS, 100 * MS)
     assert rows["a.Main.main()"]["wall_ns"] == 900 * MS
+
+
+def test_a_few_early_walks_are_not_passed_off_as_a_stacks_count():
+    profile = hot_profile(500 * MS, 500 * MS, [(f"{MAIN} a.Hot.f", 500 * MS, 500 * MS)])
+    data, method = profile.data, profile.method_names.index("a.Hot.f()")
+    early = model.Site(0, method, data.samples[0].stack, 0, 0, 0, 0, 0, 0, 0, walks=9, weight=2000)
+    data.sites.append(early)
+    rows = profile.rows("sites", match="Hot.f")
+    assert [(len(row["stack"]), row["calls"], row["wall_ns"]) for row in rows] == [
+        (2, None, 500 * MS),
+        (1, 10**6, None),
+    ]
+    assert r"include: 'a\.Hot'" in select(profile, "sites", Query()).notes()[0]

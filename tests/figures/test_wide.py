@@ -28,7 +28,7 @@ def test_calls_that_wrench_causes_are_not_counted(run):
 
 def test_sites_say_which_calls_were_never_walked(run):
     sites = run.rows("sites", match="applyAsInt")
-    assert sum(row["calls"] for row in sites) == COPIES * 400_002
+    assert sum(row["calls"] or 0 for row in sites) == COPIES * 400_002
     assert ["[unsampled]"] in [row["stack"] for row in sites]
 
 

@@ -1,11 +1,16 @@
 """A row for each distinct stack that reached a method."""
 
+import re
 from functools import partial
 
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.names import split_name
+from instrumenter.analysis.query import Query
 from instrumenter.analysis.reasons import why_no_stacks
 from instrumenter.analysis.site_rows import Sites
-from instrumenter.analysis.view import ESTIMATE_COLUMNS, Column, View
+from instrumenter.analysis.view import ESTIMATE_COLUMNS, Column, Row, View
 from instrumenter.analysis.views._steps import to_site
+from instrumenter.model import UNSAMPLED
 
 _SITES = Sites(
     name_field="method",
@@ -16,6 +21,20 @@ _SITES = Sites(
     names=lambda profile: profile.method_names,
     subjects=lambda profile: profile.data.methods,
 )
+
+
+def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
+    if "adaptive" not in profile.modes:
+        return []
+    for row in rows:
+        if row["calls"] is None or row["stack"] == [UNSAMPLED]:
+            owner = re.escape(split_name(row["method"])[0])
+            return [
+                f"Among many hot methods, the hottest have their calls under {UNSAMPLED} and only "
+                f"their time by stack. For calls by stack, narrow the filter: `include: '{owner}'`"
+            ]
+    return []
+
 
 VIEW = View(
     name="sites",
@@ -37,5 +56,6 @@ VIEW = View(
     sort=("wall_ns", "calls"),
     options=frozenset({"thread", "site"}),
     complete=_SITES.complete,
+    notes=_notes,
     next_step=partial(to_site, "sites"),
 )
