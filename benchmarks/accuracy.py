@@ -1,6 +1,6 @@
 """How well self CPU times agree with async-profiler's samples of the untouched program.
 
-python -m benchmarks.accuracy [--programs ...]
+python -m benchmarks.accuracy [--programs ...] [--rounds N]
 
 A sample belongs to its innermost included frame. Overlap is the sum, over methods, of the smaller
 of two shares. Overloads count as one method, since collapsed stacks do not tell them apart.
@@ -8,6 +8,7 @@ of two shares. Overloads count as one method, since collapsed stacks do not tell
 
 import argparse
 import re
+import statistics
 from collections import Counter
 
 from tabulate import tabulate
@@ -71,9 +72,22 @@ def agreement(truth, times):
         }
         shares.append(Counter({name: count / sum(known.values()) for name, count in known.items()}))
     true_ten, other_ten = ({name for name, _ in each.most_common(10)} for each in shares)
-    text = f"{(shares[0] & shares[1]).total():.0%}, {len(true_ten & other_ten)} of {len(true_ten)}"
-    unexplained = times["[unattributed]"] / times.total()
-    return f"{text} ({unexplained:.0%} unattributed)" if unexplained else text
+    return 100 * (shares[0] & shares[1]).total(), len(true_ten & other_ten)
+
+
+def _spread(figures):
+    """The median, and the range."""
+    return f"{statistics.median(figures):.0f} ({min(figures):.0f} to {max(figures):.0f})"
+
+
+def _summarise(rounds):
+    return [_spread(figures) for figures in zip(*rounds, strict=True)]
+
+
+def agreements(load):
+    truth = async_profiler_times(load)
+    others = flight_recorder_times(load), wrench_times(load, "adaptive")
+    return [figure for times in others for figure in agreement(truth, times)]
 
 
 def strings_against_integers(thread):
@@ -96,15 +110,19 @@ def strings_against_integers(thread):
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", nargs="*", choices=NAMES, default=NAMES)
-    rows = []
-    for name in parser.parse_args(arguments).programs:
-        load = workload(name, long=True)
-        truth = async_profiler_times(load)
-        others = flight_recorder_times(load), wrench_times(load, "adaptive")
-        rows.append([name, *(agreement(truth, times) for times in others)])
-    print(tabulate(rows, ["overlap, hottest ten", "plain JFR", "adaptive"]), end="\n\n", flush=True)
-    rows = [[thread, *strings_against_integers(thread)] for thread in ("main", "worker")]
-    print(tabulate(rows, ["strings / integers", "true", "adaptive", "sample"], floatfmt=".1f"))
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args(arguments)
+    rows = [
+        [name, *_summarise(agreements(workload(name, long=True)) for _ in range(options.rounds))]
+        for name in options.programs
+    ]
+    headers = ["", "JFR: overlap, %", "of the hottest ten", "adaptive: overlap", "of the ten"]
+    print(tabulate(rows, headers), end="\n\n", flush=True)
+    rows = [
+        [thread, *_summarise(strings_against_integers(thread) for _ in range(3 * options.rounds))]
+        for thread in ("main", "worker")
+    ]
+    print(tabulate(rows, ["strings / integers", "true", "adaptive", "sample"]))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import argparse
 import statistics
 import sys
 from collections import defaultdict
+from typing import NamedTuple
 
 from tabulate import tabulate
 
@@ -17,8 +18,8 @@ from tests.support import compile_program
 from tests.support.cache import scratch_folder
 
 TOOLS = ("adaptive", "few classes", "count", "sample", "monitors", "async-profiler", "JFR timing")
-# It takes tens of times as long, so it runs only on the short inputs.
-_SHORT_ONLY = {"JFR timing"}
+# It takes tens of times as long, so it runs only once, on the short inputs.
+_SLOW = {"JFR timing"}
 
 
 def command_for(tool, load):
@@ -53,29 +54,63 @@ def fixed_seconds():
     return statistics.median(profiled - plain for profiled, plain in pairs[1:])
 
 
+class Slowdown(NamedTuple):
+    """Medians of the paired ratios, and the ratio of the quickest runs, which noise harms least."""
+
+    whole: float
+    start_up_aside: float
+    memory: float
+    quickest: float
+    quickest_aside: float
+
+
 def compare(load, tools, rounds, fixed):
-    """The plain run's seconds, and for each tool its ratios: whole, start-up aside, and memory."""
+    """The plain run's seconds, and each tool's slowdown."""
     commands = {tool: command_for(tool, load) for tool in tools}
-    plain_seconds, ratios = [], defaultdict(list)
+    plain_runs, pairs = [], defaultdict(list)
     for number in range(rounds):
         plain = profilers.measure(profilers.java(load.java_arguments))
-        plain_seconds.append(plain.seconds)
+        plain_runs.append(plain.seconds)
         for tool in tools[:: -1 if number % 2 else 1]:
-            run = profilers.measure(commands[tool])
-            assert run.stdout == plain.stdout, f"{tool} changed the output"
-            aside = run.seconds - (0 if tool in ("async-profiler", "JFR timing") else fixed)
-            memory = run.peak_bytes / plain.peak_bytes if plain.peak_bytes else float("nan")
-            ratios[tool].append((run.seconds / plain.seconds, aside / plain.seconds, memory))
-    medians = {
-        tool: [statistics.median(each) for each in zip(*ratios[tool], strict=True)]
-        for tool in tools
-    }
-    return statistics.median(plain_seconds), medians
+            if number == 0 or tool not in _SLOW:
+                run = profilers.measure(commands[tool])
+                assert run.stdout == plain.stdout, f"{tool} changed the output"
+                pairs[tool].append((run, plain))
+    slowdowns = {}
+    for tool in tools:
+        start_up = 0 if tool in ("async-profiler", "JFR timing") else fixed
+        ratios = [
+            (
+                run.seconds / plain.seconds,
+                (run.seconds - start_up) / plain.seconds,
+                run.peak_bytes / plain.peak_bytes if plain.peak_bytes else float("nan"),
+            )
+            for run, plain in pairs[tool]
+        ]
+        quickest = min(run.seconds for run, _ in pairs[tool])
+        slowdowns[tool] = Slowdown(
+            *map(statistics.median, zip(*ratios, strict=True)),
+            quickest / min(plain_runs),
+            (quickest - start_up) / min(plain_runs),
+        )
+    return statistics.median(plain_runs), slowdowns
+
+
+def _tables(length, tools, results):
+    """One table for each of the ratios."""
+    for field in Slowdown._fields:
+        rows = []
+        for tool in tools:
+            cells = [getattr(slowdowns[tool], field) for _, slowdowns in results.values()]
+            rows.append([tool, *cells, statistics.geometric_mean(cells)])
+        names = [f"{name} {seconds:.1f} s" for name, (seconds, _) in results.items()]
+        title = f"{length}: {field.replace('_', ' ')}"
+        yield tabulate(rows, [title, *names, "geometric mean"], floatfmt=".2f")
 
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument(
         "--lengths", nargs="+", choices=("short", "long"), default=("short", "long")
     )
@@ -84,24 +119,15 @@ def main(arguments=None):
     options = parser.parse_args(arguments)
     fixed = fixed_seconds()
     print(f"JDK {profilers.JDK.major}; wrench's fixed start-up is {fixed:.2f} s")
-    print("Each cell: slowdown (with that start-up aside), peak memory")
     for length in options.lengths:
-        tools = [tool for tool in options.tools if length == "short" or tool not in _SHORT_ONLY]
+        tools = [tool for tool in options.tools if length == "short" or tool not in _SLOW]
         if profilers.JDK.major < 25:
             tools = [tool for tool in tools if tool != "JFR timing"]
         results = {
             name: compare(workload(name, length == "long"), tools, options.rounds, fixed)
             for name in options.programs
         }
-        rows = [["plain", *(f"{seconds:.1f} s" for seconds, _ in results.values())]]
-        for tool in tools:
-            cells = [medians[tool] for _, medians in results.values()]
-            mean = statistics.geometric_mean(cell[0] for cell in cells)
-            rows.append(
-                [tool, *("{:.2f} ({:.2f}), {:.1f}".format(*cell) for cell in cells), f"{mean:.2f}"]
-            )
-        rows[0].append("")
-        print(tabulate(rows, [length, *results, "geometric mean"]), end="\n\n", flush=True)
+        print(*_tables(length, tools, results), sep="\n\n", end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

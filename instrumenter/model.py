@@ -252,8 +252,8 @@ def _types_in(descriptors: str) -> list[str]:
 
 
 def class_name(name: str) -> str:
-    """A class as Java source writes it: `[I` is `int[]`."""
-    return "".join(_types_in(name)) if name.startswith("[") else name
+    """A class as Java source writes it: `[I` is `int[]`. A marker such as `[overflow]` stays."""
+    return "".join(_types_in(name)) if name.startswith("[") and name[-1] != "]" else name
 
 
 def method_name(method: Method) -> str:

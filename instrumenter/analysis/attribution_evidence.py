@@ -97,15 +97,20 @@ class Evidence:
         """By recording and method, how much of the time that random timed calls suggest to believe.
 
         One pause in one such call would be multiplied by its weight, so the slowest tenth counts
-        as no slower than the rest. Samples find the time of real outliers.
+        as no slower than the rest. Samples find the time of real outliers. A method that gave up
+        its walks early was timed only while it was cold, and is not trusted at all.
         """
         walks: Counter[tuple[int, int]] = Counter()
         for site in self.data.sites:
             walks[self.recording_of(site.thread), site.method] += site.walks
+        untimed: Counter[tuple[int, int]] = Counter()
+        for tally in self.data.tallies:
+            untimed[self.recording_of(tally.thread), tally.method] += tally.calls - tally.measured
         trust = {}
         for latency in self.data.latencies:
             key = latency.recording, latency.method
-            if walks[key] >= _FEWEST_TRUSTED_WALKS:
+            covered = self.walk_weights.get(key, Counter[int]()).total()
+            if walks[key] >= _FEWEST_TRUSTED_WALKS and 2 * covered >= untimed[key]:
                 pairs = zip(latency.buckets[::2], latency.buckets[1::2], strict=True)
                 calls = sorted((bucket_start(bucket), count) for bucket, count in pairs if count)
                 if calls and _quantile(calls, 0.1) >= _SHORTEST_TRUSTED_CALL_NS:

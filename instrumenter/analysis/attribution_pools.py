@@ -125,7 +125,8 @@ class PoolDivider:
         """Calibration knows the least that probes cost; samples that land in them find the rest."""
         samples = [sample for each in pool.samples.values() for sample in each]
         share = _probe_share(samples)
-        if owner is None or share * sum(each.count for each in samples) < _FEWEST_PROBE_SAMPLES:
+        in_probes = sum(each.count * each.probe_ns / max(each.wall_ns, 1) for each in samples)
+        if owner is None or in_probes < _FEWEST_PROBE_SAMPLES:
             return 0
         running = pool.cpu if self._has_cpu else pool.wall
         before_calibration = running + self._own.tallies[owner].probe_ns

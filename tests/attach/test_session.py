@@ -58,9 +58,11 @@ def test_bare_counters_start_afresh_in_each_window_and_each_session(desk):
         with instrumenter.attach(desk.pid, include=DESK, mode="count") as session:
             for sales in (5000, 700, 3):
                 desk.ask(f"sell {sales}")
+                desk.ask(f"delegate {2 * sales}")
                 profile = session.cut()
-                assert calls(profile)[SELL] == sales
-                assert [thread.name for thread in profile.data.threads] == ["main"]
+                (sell,) = profile.rows(match=r"Till\.sell")
+                assert sell["threads"] == {"main": sales, "assistant": 2 * sales}
+                assert len(profile.data.threads) == 2
 
 
 def test_each_config_gets_its_own_recording(desk):

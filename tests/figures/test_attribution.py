@@ -1,5 +1,6 @@
 """Whatever the samples say, self times add up to what was measured."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -110,3 +111,14 @@ def test_a_few_early_walks_are_not_passed_off_as_a_stacks_count():
         (1, 10**6, None),
     ]
     assert r"include: 'a\.Hot'" in select(profile, "sites", Query()).notes()[0]
+
+
+@pytest.mark.parametrize(("weight", "cpu"), [(10**6, 4995 * MS), (4000, 200 * MS)])
+def test_timed_calls_stand_only_for_the_calls_that_they_were_drawn_from(weight, cpu):
+    samples = [(f"{MAIN} a.Hot.f", 200 * MS, 200 * MS), (f"{MAIN} a.Hot.g", 5000 * MS, 5000 * MS)]
+    profile = hot_profile(5200 * MS, 5200 * MS, samples)
+    data, method = profile.data, profile.method_names.index("a.Hot.f()")
+    walked = 1000, weight, 5000 * weight, 5000 * weight
+    data.sites.append(model.Site(0, method, data.samples[0].stack, 0, 0, 0, 0, 0, 0, 0, *walked))
+    data.latencies.append(model.Latency(0, method, 1000, 5000, [bucket_of(5000), weight]))
+    assert named(profile.rows())["a.Hot.f()"]["self_cpu_ns"] == cpu

@@ -17,18 +17,20 @@ def run(record, jdk):
 def test_each_threads_calls_and_throws_are_exact(run):
     steps = run.rows(match="applyAsInt")
     threads = sum((Counter(row["threads"]) for row in steps), Counter())
-    busy = dict.fromkeys(("main", "worker-0", "worker-1", "worker-2"), COPIES * 100_000)
-    assert threads == busy | {"brief-0": COPIES, "brief-1": COPIES}
-    assert sum(row["thrown"] for row in steps) == COPIES * (4 * 100 + 2)
+    rounds = {"main": 1_000_000, "brief-0": 1, "brief-1": 1}
+    rounds |= {f"worker-{number}": 100_000 for number in range(3)}
+    assert threads == {name: COPIES * count for name, count in rounds.items()}
+    assert sum(row["thrown"] for row in steps) == COPIES * 1302
 
 
 def test_calls_that_wrench_causes_are_not_counted(run):
     assert run.row("methods", ".isOwn(")["calls"] == printed(run)["asked"]
+    assert ["[unsampled]"] in [row["stack"] for row in run.rows("sites", match="isOwn")]
 
 
 def test_sites_say_which_calls_were_never_walked(run):
     sites = run.rows("sites", match="applyAsInt")
-    assert sum(row["calls"] or 0 for row in sites) == COPIES * 400_002
+    assert sum(row["calls"] or 0 for row in sites) == COPIES * 1_300_002
     assert ["[unsampled]"] in [row["stack"] for row in sites]
 
 

@@ -1,6 +1,8 @@
 """Profiles that earlier agents wrote stay readable. Never record one of these again; add another.
 
-version-1.wrench is Till.java in the default mode, with the host's name and paths replaced.
+version-1.wrench is Till.java in the default mode, and version-1-sampled.wrench in `mode: sample`.
+version-1-locks.wrench is examples/findings/deadlock/Wrong.java under `locks: trace`. The host's
+name and paths are replaced.
 """
 
 from pathlib import Path
@@ -49,3 +51,21 @@ def test_every_view_has_rows_or_a_reason(profile, view):
     rows = profile.rows(view)
     assert rows or rows.why_empty
     assert b"till.Till" in b"".join(render(profile, view, "table", Query(), Style(80)).chunks)
+
+
+def test_threads_locks_and_collectors_open_whole():
+    locks = load(Path(__file__).with_name("version-1-locks.wrench"))
+    (finding,) = locks.rows("findings")
+    assert (finding["kind"], sorted(finding["threads"])) == ("deadlock", ["teller-1", "teller-2"])
+    assert {"teller-1", "teller-2"} <= {row["thread"] for row in locks.rows("blocks")}
+    assert [row["acquired"] for row in locks.rows("locks", match="Account")] == [2]
+    assert {"main", "teller-1", "teller-2"} <= {row["name"] for row in locks.rows("threads")}
+    assert "G1 Young Generation" in [row["collector"] for row in locks.rows("gc")]
+
+
+def test_samples_open_whole():
+    sampled = load(Path(__file__).with_name("version-1-sampled.wrench"))
+    price = named(sampled.rows())["till.Till.price(long)"]
+    assert (price["calls"], price["estimated"]) == (None, True)
+    assert price["cpu_ns"] > 0
+    assert "byte[]" in [row["class"] for row in sampled.rows("allocations")]

@@ -44,6 +44,13 @@ def test_the_right_program_raises_nothing(kind):
     assert findings(kind, "Right") == []
 
 
+def test_waits_at_more_stacks_than_are_kept_stay_with_their_method():
+    config = {"mode": "off", "locks": "trace", "memory": "16MB"}
+    run = profile(compile_program(EXAMPLES / "contention", "Wrong"), config=config, verify=False)
+    (finding,) = (row for row in run.rows("findings") if row["kind"] == "contention")
+    assert "for it, in Wrong.merge, during" in finding["message"]
+
+
 def assert_traced_unharmed(load, args, kinds, lock, least):
     """It prints the same, has findings of these kinds only, and its locking is counted."""
     config = {"mode": "off", "locks": "trace", "include": list(load.include)}

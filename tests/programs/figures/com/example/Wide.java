@@ -56,8 +56,15 @@ public class Wide {
   static void inThreads(String name, int count, int rounds) throws InterruptedException {
     List<Thread> threads = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      threads.add(new Thread(() -> work(rounds), name + i));
-      threads.get(i).start();
+      Thread thread = new Thread(() -> work(rounds), name + i);
+      // The third shares its place in the agent's tables with the first.
+      while (i == 2 && (thread.getId() - threads.get(0).getId()) % 4096 != 0) {
+        thread = new Thread(() -> work(rounds), name + i);
+      }
+      threads.add(thread);
+    }
+    for (Thread thread : threads) {
+      thread.start();
     }
     for (Thread thread : threads) {
       thread.join();
@@ -68,10 +75,10 @@ public class Wide {
     for (int i = 0; i < COPIES; i++) {
       STEPS.add(new Loader().newStep());
     }
-    work(100_000);
+    work(1_000_000);
     inThreads("worker-", 3, 100_000);
     inThreads("brief-", 2, 1);
-    for (int i = 0; i < 1_000_000; i++) {
+    for (int i = 0; i < 5_000_000; i++) {
       asked++;
       isOwn("");
     }

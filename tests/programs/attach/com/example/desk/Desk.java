@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 
@@ -15,6 +17,7 @@ import java.util.stream.Collectors;
 public final class Desk {
   private static final Semaphore RELEASED = new Semaphore(0);
   private static final Semaphore HOLDING = new Semaphore(0);
+  private static final ExecutorService ASSISTANT = Executors.newSingleThreadExecutor(Desk::assistant);
   private static Thread holder;
 
   public static void main(String[] args) throws Exception {
@@ -34,6 +37,8 @@ public final class Desk {
           total += new Till(2).sell(i, "pen");
         }
         return total;
+      case "delegate":
+        return ASSISTANT.submit(() -> serve(new String[] {"sell", words[1]})).get();
       case "late":
         return new Late().answer(7);
       case "hold":
@@ -68,6 +73,12 @@ public final class Desk {
       default:
         return String.join(" ", words);
     }
+  }
+
+  private static Thread assistant(Runnable work) {
+    Thread thread = new Thread(work, "assistant");
+    thread.setDaemon(true);
+    return thread;
   }
 
   static void holdUntilReleased() {

@@ -13,7 +13,9 @@ public final class Launch {
   public static void start(String argument, Instrumentation instrumentation) {
     Options options = new Options(argument);
     BootClasses.defineProbes();
-    CompilerHints.stayUntilExit();
+    if (options.durationMillis == 0) {
+      CompilerHints.stayUntilExit();
+    }
     if (options.control != null) {
       startUnderControl(options, instrumentation);
       return;

@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import wrench.agent.runtime.Budget;
 import wrench.agent.runtime.EndedThreads;
+import wrench.agent.runtime.Frame;
 import wrench.agent.runtime.Stack;
+import wrench.agent.runtime.Stacks;
 
 /** The longest waits one by one, and the totals of all. Callers hold its monitor. */
 final class BlockLog {
@@ -22,6 +24,7 @@ final class BlockLog {
   long leftOut;
 
   private final Budget budget;
+  private final Stacks stacks;
   private final int mostRows;
   private final List<Block> blocks = new ArrayList<>();
   private final Map<List<Object>, Total> totals = new LinkedHashMap<>();
@@ -51,8 +54,9 @@ final class BlockLog {
     }
   }
 
-  BlockLog(Budget budget) {
+  BlockLog(Budget budget, Stacks stacks) {
     this.budget = budget;
+    this.stacks = stacks;
     mostRows = (int) Math.min(MOST_ROWS, budget.limit / 16 / (Block.BYTES + TOTAL_BYTES));
     pruneAt = mostRows;
   }
@@ -90,11 +94,14 @@ final class BlockLog {
     untimed = null;
   }
 
-  /** As room runs out, first threads and then stacks are no longer told apart. */
+  /** As room runs out, first threads, then callers, and then stacks are no longer told apart. */
   Total totalOf(Block block) {
     List<Object> key = key(block.threadName, block, block.stack);
     if (!totals.containsKey(key) && totals.size() >= mostRows / 2) {
       key = key(EndedThreads.pattern(block.threadName), block, block.stack);
+    }
+    if (!totals.containsKey(key) && totals.size() >= mostRows * 3 / 4) {
+      key = key(EndedThreads.pattern(block.threadName), block, withoutCallers(block.stack));
     }
     if (!totals.containsKey(key) && totals.size() >= mostRows) {
       key = key(EndedThreads.OTHERS, block, null);
@@ -105,6 +112,19 @@ final class BlockLog {
       budget.charge(TOTAL_BYTES);
     }
     return total;
+  }
+
+  /** Up to the method that wanted the lock. Recursion can give that thousands of stacks. */
+  private Stack withoutCallers(Stack stack) {
+    List<Frame> frames = new ArrayList<>();
+    for (Stack level = stack; level != null; level = level.parent) {
+      frames.add(level.frame);
+      String owner = level.frame.className;
+      if (level.parent != null && !owner.startsWith("java.") && !owner.startsWith("jdk.")) {
+        return stacks.of(frames, true);
+      }
+    }
+    return stack;
   }
 
   void write(Tables tables) {

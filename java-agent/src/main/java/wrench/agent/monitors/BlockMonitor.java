@@ -28,7 +28,7 @@ public final class BlockMonitor implements Starting {
     flight = around.flight;
     this.tracing = tracing;
     ticks = new Ticks(around.options.locksMillis, 100);
-    log = new BlockLog(recording.budget);
+    log = new BlockLog(recording.budget, recording.stacks);
     sampler = new BlockSampler(recording, log);
     deadlocks = new Deadlocks(around.refreshProfile);
     if (flight != null) {

@@ -32,7 +32,8 @@ final class CallTables {
   }
 
   void write() {
-    // Threads go on meanwhile. Counts come last, so no part is ever more than its whole.
+    // Threads go on meanwhile. The counts of timed calls come last, so no part is more than its
+    // whole.
     sites();
     samples();
     slowCalls();

@@ -9,7 +9,7 @@ public final class Budget {
   public static final int THREADS = 80;
   public static final int METHODS = 100;
 
-  /** For figures that only move, and so free as much as they take. */
+  /** For counts that were made already, and only move. */
   static final int ALWAYS = 1000;
 
   public final long limit;

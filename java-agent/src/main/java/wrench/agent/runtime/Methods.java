@@ -28,16 +28,23 @@ public final class Methods {
   /** Ids go on across configs, so a frame that still runs old code cannot pass for a new method. */
   private static final AtomicInteger NEXT_ID = new AtomicInteger();
 
+  // The first counters that no class with stale probes may still add to.
+  private static volatile int firstFreeSlot = FIRST_SLOT;
+  private static volatile int firstFreePlain;
+
   public final Budget budget;
 
   private final MethodInfo[][] pages = new MethodInfo[METHOD_IDS / PAGE][];
   private final ConcurrentHashMap<String, MethodInfo[]> byClass = new ConcurrentHashMap<>();
   private final Set<String> subclassed = ConcurrentHashMap.newKeySet();
   private final AtomicInteger count = new AtomicInteger();
-  private final AtomicInteger nextSlot = new AtomicInteger(FIRST_SLOT);
+  private final AtomicInteger nextSlot = new AtomicInteger(firstFreeSlot);
 
   private final MethodInfo[] plain = new MethodInfo[WrenchProbe0Row.LENGTH];
-  private final AtomicInteger nextPlain = new AtomicInteger();
+  private final AtomicInteger nextPlain = new AtomicInteger(firstFreePlain);
+
+  /** The plain counters that threads had when the last recording stopped. */
+  volatile List<WrenchProbe0Row> plainRows = List.of();
 
   /** The budget of the recording in progress, which knows all that the agent holds. */
   volatile Budget wholeBudget;
@@ -175,22 +182,31 @@ public final class Methods {
     return Math.min(nextPlain.get(), plain.length);
   }
 
-  /** Known for every counter that has counted a call. */
+  int plainMethods() {
+    return plainCountersInUse() - firstFreePlain;
+  }
+
+  /** Null for a counter of an earlier config's. */
   MethodInfo countedPlainlyAt(int counter) {
     return plain[counter];
   }
 
-  /** Only once the classes are restored, which discards the code that had the slots built in. */
-  public void releaseSlots() {
+  /**
+   * Restoring a class discards the code that had its counters built in. If one was not restored,
+   * later configs must keep away from them.
+   */
+  public void releaseCounters(boolean allRestored) {
+    PlainRow.uninstallAll();
+    plainRows = List.of();
+    if (!allRestored) {
+      firstFreeSlot = nextSlot.get();
+      firstFreePlain = plainCountersInUse();
+      return;
+    }
     for (MethodInfo method : all()) {
-      releaseSlot(method);
+      WrenchProbe0.SLOTS[method.id] = 0;
     }
     Arrays.fill(WrenchProbe0.SUBCLASSED, false);
-    PlainRow.uninstallAll();
-  }
-
-  void releaseSlot(MethodInfo method) {
-    WrenchProbe0.SLOTS[method.id] = 0;
   }
 
   /** Finds a sampled frame's method. Of one name in several loaders, the hot one is likeliest. */

@@ -7,8 +7,10 @@ import static wrench.agent.boot.WrenchProbe0.ROW_MASK;
 import static wrench.agent.boot.WrenchProbe0Row.LENGTH;
 
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import wrench.agent.boot.WrenchProbe0Row;
@@ -19,7 +21,7 @@ import wrench.agent.boot.WrenchProbe0Row;
  */
 final class PlainRow {
   private static final long BYTES = 8L * LENGTH;
-  private static final int PART_OF_BUDGET = 4;
+  private static final int PART_OF_BUDGET = 8;
 
   /** Compiled code may have this thread built in, so the first counters are its own for life. */
   private static final AtomicReference<WeakReference<Thread>> FIRST =
@@ -57,14 +59,26 @@ final class PlainRow {
     if (first != null) {
       carry(recording, new WrenchProbe0Row(first, Fields.idOf(first), FIRST_PLAIN_COUNTS));
     }
-    for (WrenchProbe0Row row : PLAIN_ROWS) {
-      if (row.thread != null && row.thread != first) {
+    for (WrenchProbe0Row row : recording.methods.plainRows) {
+      if (row.counts != FIRST_PLAIN_COUNTS) {
         carry(recording, row);
       }
     }
+    recording.methods.plainRows = List.of();
   }
 
-  /** Lets go of every thread, once no class has probes. */
+  /** Keeps the counters of a recording that has stopped for the next. */
+  static void handOn(Recording recording) {
+    List<WrenchProbe0Row> rows = new ArrayList<>(recording.methods.plainRows);
+    for (ThreadState state : recording.threads.list()) {
+      if (state.plain != null) {
+        rows.add(state.plain.row);
+      }
+    }
+    recording.methods.plainRows = rows;
+  }
+
+  /** Lets go of every thread, once the classes are restored. */
   static void uninstallAll() {
     FIRST_PLAIN_THREAD[0] = null;
     Arrays.fill(PLAIN_ROWS, WrenchProbe0Row.NONE);
@@ -101,7 +115,7 @@ final class PlainRow {
     Map<MethodInfo, Long> calls = new IdentityHashMap<>();
     for (int counter = methods.plainCountersInUse() - 1; counter >= 0; counter--) {
       long count = at(counter);
-      if (count > 0) {
+      if (count > 0 && methods.countedPlainlyAt(counter) != null) {
         calls.put(methods.countedPlainlyAt(counter), count);
       }
     }

@@ -83,6 +83,7 @@ public final class Recording {
       stoppedAt = System.nanoTime();
       try {
         liveAtStop = captureLive(stoppedAt);
+        PlainRow.handOn(this);
       } finally {
         lock.unlock();
       }
@@ -244,14 +245,20 @@ public final class Recording {
   }
 
   private List<ThreadSnapshot> captureLive(long now) {
+    List<ThreadState> states = threads.list();
+    // Plain counters run on after a stop, so they are read before any thread is waited for.
+    List<Map<MethodInfo, Long>> plainCalls = new ArrayList<>();
+    for (ThreadState state : states) {
+      plainCalls.add(state.plain == null ? Map.of() : state.plain.calls(methods));
+    }
     List<ThreadSnapshot> live = new ArrayList<>();
-    for (ThreadState state : threads.list()) {
+    for (ThreadState state : states) {
       boolean other = state.thread != Thread.currentThread();
       while (stopped && other && state.busy && System.nanoTime() - now < 50_000_000) {
         Thread.yield();
         Fields.UNSAFE.fullFence();
       }
-      live.add(new ThreadSnapshot(state, now));
+      live.add(new ThreadSnapshot(state, plainCalls.get(live.size()), now));
     }
     return live;
   }

@@ -23,7 +23,10 @@ public final class Sink extends WrenchProbe0 {
     active = recording;
   }
 
-  /** Stops this thread's counts and clocks until {@link #resume} gets the result. */
+  /**
+   * Stops this thread's counts and clocks until {@link #resume} gets the result. Plain counters run
+   * on, but no method of the JDK has one.
+   */
   public static ThreadState suspend() {
     Recording recording = active;
     ThreadState state = recording == null ? null : recording.threads.acquire();

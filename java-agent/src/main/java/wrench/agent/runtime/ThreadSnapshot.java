@@ -14,7 +14,7 @@ public final class ThreadSnapshot {
   public final List<SlowCall> running = new ArrayList<>();
 
   private final long[] row;
-  private final Map<MethodInfo, Long> plainCalls = new IdentityHashMap<>();
+  private final Map<MethodInfo, Long> plainCalls;
   private final Map<Tally, Tally> openTallies = new IdentityHashMap<>();
   private final Map<Site, Site> openSites = new IdentityHashMap<>();
 
@@ -22,15 +22,14 @@ public final class ThreadSnapshot {
   ThreadSnapshot(ThreadLog log) {
     this.log = log;
     this.row = new long[0];
+    this.plainCalls = Map.of();
   }
 
-  ThreadSnapshot(ThreadState state, long now) {
+  ThreadSnapshot(ThreadState state, Map<MethodInfo, Long> plainCalls, long now) {
     log = state.log;
     log.name = nameOf(state.thread);
     row = state.row;
-    if (state.plain != null) {
-      plainCalls.putAll(state.plain.calls(state.recording.methods));
-    }
+    this.plainCalls = plainCalls;
     if (state.timer != null && state.thread.isAlive()) {
       captureOpenCalls(state, state.exitingSince == 0 ? now : state.exitingSince);
     }

@@ -5,7 +5,7 @@ package wrench.agent.runtime;
  *
  * <p>Every call of a method is measured while the method's own running time pays for that, or while
  * it borrows no more than a fair share of a pool that refills as the program runs. After that it is
- * hot, and only calls at random gaps are. Costs are nominal, so a busy machine changes no outcome.
+ * hot, and only calls at random gaps are. Costs are nominal, so a busy machine makes no method hot.
  */
 public final class TimingPolicy {
   /** Which calls are timed. */
@@ -34,7 +34,7 @@ public final class TimingPolicy {
 
   private static final int MANY_HOT_METHODS = 50;
   private static final long CALLS_BETWEEN_MARKS = 2_000;
-  private static final long PLAIN_BELOW_NANOS_PER_CALL = 100_000;
+  private static final long PLAIN_BELOW_NANOS_PER_CALL = 20_000;
 
   final Timed timed;
 
@@ -47,7 +47,7 @@ public final class TimingPolicy {
   TimingPolicy(Timed timed, Methods methods) {
     this.timed = timed;
     this.methods = methods;
-    hotMethods = timed == Timed.AFFORDABLE ? methods.plainCountersInUse() : 0;
+    hotMethods = timed == Timed.AFFORDABLE ? methods.plainMethods() : 0;
   }
 
   public int hotMethods() {
@@ -121,7 +121,9 @@ public final class TimingPolicy {
 
   /** Whether methods may soon be only counted, so that threads had better have such counters. */
   boolean expectsPlainCounters() {
-    return timed == Timed.NONE || hotMethods > MANY_HOT_METHODS / 2;
+    return timed == Timed.NONE
+        || (timed == Timed.AFFORDABLE
+            && (hotMethods > MANY_HOT_METHODS / 2 || methods.plainMethods() > 0));
   }
 
   /**

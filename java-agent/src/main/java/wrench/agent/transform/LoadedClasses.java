@@ -66,9 +66,7 @@ public final class LoadedClasses {
       }
       all &= retransform(rewritten, false);
     }
-    if (all) {
-      transformer.methods.releaseSlots();
-    }
+    transformer.methods.releaseCounters(all);
     return all;
   }
 
