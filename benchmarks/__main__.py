@@ -2,7 +2,8 @@
 
 from benchmarks import accuracy, call_cost, overhead, startup
 
-overhead.main([])
+overhead.main(["--lengths", "long"])
+overhead.main(["--lengths", "short", "--rounds", "3"])
 call_cost.main()
 accuracy.main([])
 startup.main()

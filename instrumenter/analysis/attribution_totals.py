@@ -103,16 +103,17 @@ def sum_upwards(evidence: Evidence, times: list[StackTime]) -> dict[int, list[in
     stacks = evidence.data.stacks
     sums: dict[int, list[int]] = {}
     for time in times:
-        level = time.stack
-        if level is None:
+        if time.stack is None:
             continue
-        total = sums.setdefault(level, [0, 0])
+        total = sums.setdefault(time.stack, [0, 0])
         total[0] += time.wall_ns
         total[1] += time.cpu_ns or 0
-        while (level := stacks[level][0]) is not None and level not in sums:
+        level = stacks[time.stack].parent
+        while level is not None and level not in sums:
             sums[level] = [0, 0]
+            level = stacks[level].parent
     for stack in sorted(sums, reverse=True):
-        if (parent := stacks[stack][0]) is not None:
+        if (parent := stacks[stack].parent) is not None:
             total, (wall, cpu) = sums[parent], sums[stack]
             total[0] += wall
             total[1] += cpu

@@ -153,7 +153,9 @@ def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
             labelled.setdefault(reason, profile.names.readable(row["method"]))
     notes += [f"{method}: {reason}." for reason, method in labelled.items()]
     if any(row["method"] == UNATTRIBUTED for row in rows):
-        notes.append(f"{UNATTRIBUTED} is time that no sample explains, as in System.arraycopy.")
+        notes.append(
+            f"{UNATTRIBUTED} is time that no sample explains, as in System.arraycopy or a GC pause."
+        )
     return notes
 
 
