@@ -24,6 +24,8 @@ import wrench.agent.runtime.ThreadState;
 public final class WallSampler implements Starting {
   private static final long PERIOD_NANOS = 10_000_000;
   private static final long START_FLIGHT_AFTER_NANOS = 250_000_000;
+  private static final long MOST_WAIT_NANOS = 500_000_000;
+  private static final int CROWD = 4;
   private static final int MOST_VIRTUAL_THREADS = 32;
 
   private final Recording recording;
@@ -104,6 +106,10 @@ public final class WallSampler implements Starting {
     // The first rounds load classes; one dear round must not leave a hole in the samples.
     usualCost += (Math.min(cost, 2 * usualCost + 100_000) - usualCost) / 8;
     long wait = Math.max(PERIOD_NANOS, (long) (50 * usualCost));
+    if (isCrowded(looks)) {
+      // A safepoint then lasts until each running thread has had a processor.
+      wait = Math.max(wait, Math.min(30 * (System.nanoTime() - now), MOST_WAIT_NANOS));
+    }
     dueAt = System.nanoTime() + wait;
     return wait;
   }
@@ -181,6 +187,14 @@ public final class WallSampler implements Starting {
       }
     }
     return looks;
+  }
+
+  private static boolean isCrowded(List<Look> looks) {
+    int running = 0;
+    for (Look look : looks) {
+      running += look.onCpu ? 1 : 0;
+    }
+    return running > CROWD * Runtime.getRuntime().availableProcessors();
   }
 
   private static Look start(Thread thread, long wall) {
