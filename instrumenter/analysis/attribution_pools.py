@@ -50,6 +50,10 @@ class PoolDivider:
         self.probe_times: list[StackTime] = []
         self._sampled_probes: Counter[int | None] = Counter()
         self._has_jfr = any(sample.unbiased_ns for sample in own.samples)
+        # Samples of a thread that waited for a processor claim more CPU time than it had.
+        spent = evidence.data.threads[own.thread].cpu_ns
+        sampled = sum(sample.cpu_ns or 0 for sample in own.samples)
+        self._inflation = max(sampled / (spent + _CHANCE_NS), 1) if spent is not None else 1
         self._owners: dict[int, int | None] = {}
         self._weights: Counter[int] = Counter()
         for site in own.sites:
@@ -154,12 +158,12 @@ class PoolDivider:
                 wall, cpu = wall + timed.wall, cpu + timed.cpu
             places = {each.stack: (each.wall_ns, each.cpu_ns or 0) for each in samples}
             sampled_wall, sampled_cpu = _sums(places)
-            least = self._counters_ns(method, samples)
+            least = int(self._counters_ns(method, samples) * self._inflation)
             seen = min(int(sampled_cpu * _probe_share(samples)), _DEAREST_PROBE * least)
             probes = min(
                 seen if any(each.unbiased_ns for each in samples) else least, sampled_cpu * 15 // 16
             )
-            self._sampled_probes[method] += probes
+            self._sampled_probes[method] += int(probes / self._inflation)
             more_cpu = max(sampled_cpu - probes - cpu, 0)
             more_wall = max(sampled_wall - probes - wall, 0)
             if more_wall:
@@ -234,10 +238,8 @@ class PoolDivider:
         cpu = sum(claim.cpu for claim in claims)
         wall = sum(claim.wall for claim in claims)
         if thread.cpu_ns is not None:
-            # A thread that waited for a processor has samples that claim more than it ran.
-            sampled = sum(sample.cpu_ns or 0 for sample in self._own.samples)
-            if not self._own.sites and sampled > thread.cpu_ns + _CHANCE_NS:
-                cpu = cpu * (thread.cpu_ns + _CHANCE_NS) // sampled
+            if not self._own.sites:
+                cpu = int(cpu / self._inflation)
             cpu = min(cpu, max(thread.cpu_ns + _CHANCE_NS - sum(time for _, time in taken), 0))
         if duration := data.recordings[thread.recording]["duration_ns"]:
             wall = min(wall, max(duration * thread.members - sum(time for time, _ in taken), 0))

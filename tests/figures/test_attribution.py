@@ -122,3 +122,14 @@ def test_timed_calls_stand_only_for_the_calls_that_they_were_drawn_from(weight, 
     data.sites.append(model.Site(0, method, data.samples[0].stack, 0, 0, 0, 0, 0, 0, 0, *walked))
     data.latencies.append(model.Latency(0, method, 1000, 5000, [bucket_of(5000), weight]))
     assert named(profile.rows())["a.Hot.f()"]["self_cpu_ns"] == cpu
+
+
+def test_probes_come_out_of_samples_that_a_crowded_machine_stretched():
+    samples = [
+        (f"{MAIN} a.Hot.f", *[4000 * MS] * 3, 3000 * MS),
+        (f"{MAIN} a.Hot.g", *[4000 * MS] * 3, 0),
+    ]
+    profile = hot_profile(1000 * MS, 1000 * MS, samples, count=100, counter_ns=100)
+    profile.data.threads[0] = profile.data.threads[0]._replace(cpu_ns=980 * MS)
+    rows = named(profile.rows())
+    assert [rows[f"a.Hot.{name}()"]["self_cpu_ns"] for name in "fg"] == [125 * MS, 500 * MS]
