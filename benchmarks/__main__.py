@@ -1,4 +1,4 @@
-"""Runs the benchmarks of docs/overhead.md in turn. It takes about an hour, on an idle machine."""
+"""Runs the benchmarks of docs/overhead.md in turn. It takes over an hour, on an idle machine."""
 
 from benchmarks import accuracy, call_cost, overhead, startup
 
