@@ -186,7 +186,7 @@ class PoolDivider:
         if tally is None or not self._weights[method] or key not in self._evidence.walk_trust:
             return None
         untimed = max(tally.calls - tally.measured, 0)
-        scale = self._evidence.walk_trust[key] * untimed / self._weights[method]
+        scale = untimed / self._weights[method]
         places = {
             site.stack: (site.weighted_wall_ns, site.weighted_cpu_ns or 0)
             for site in sites
@@ -195,6 +195,8 @@ class PoolDivider:
         # The walked calls themselves are already in the sites' own time.
         walked = sum(site.walks for site in sites) / max(sum(site.weight for site in sites), 1)
         wall, cpu = (int(time * scale * max(1 - walked, 0)) for time in _sums(places))
+        # The outliers are mostly waits for a processor, which the CPU time never had in it.
+        wall = int(wall * self._evidence.walk_trust[key])
         return _Claim(method, places, wall, min(cpu, wall), firm=True) if wall else None
 
     def _divide(self, owner: int | None, pool: _Pool, wall: int, cpu: int) -> list[StackTime]:

@@ -133,3 +133,14 @@ def test_probes_come_out_of_samples_that_a_crowded_machine_stretched():
     profile.data.threads[0] = profile.data.threads[0]._replace(cpu_ns=980 * MS)
     rows = named(profile.rows())
     assert [rows[f"a.Hot.{name}()"]["self_cpu_ns"] for name in "fg"] == [125 * MS, 500 * MS]
+
+
+def test_a_timed_call_that_waited_for_a_processor_does_not_shrink_cpu_time():
+    profile = hot_profile(9000 * MS, 5000 * MS, [(MAIN, 5000 * MS, 5000 * MS)])
+    stack = profile.data.samples[0].stack
+    data, method = profile.data, profile.method_names.index("a.Hot.f()")
+    walked = 1000, 10**6, 8192 * MS, 4000 * MS
+    data.sites.append(model.Site(0, method, stack, 0, 0, 0, 0, 0, 0, 0, *walked))
+    buckets = [bucket_of(4096), 999_000, bucket_of(2**22), 1000]
+    data.latencies.append(model.Latency(0, method, 1000, 2**22, buckets))
+    assert named(profile.rows())["a.Hot.f()"]["self_cpu_ns"] == 3996 * MS
