@@ -17,6 +17,10 @@ final class Poller extends AgentThread {
 
   private final List<Monitor> monitors;
   private final Notes notes;
+
+  /** Made ahead, since the first use of a literal needs room in the heap. */
+  private final String during;
+
   private volatile boolean stopping;
   private volatile boolean hurried;
 
@@ -24,6 +28,7 @@ final class Poller extends AgentThread {
     super(job);
     this.monitors = monitors;
     this.notes = notes;
+    during = "polling";
   }
 
   /** Polls every monitor now. */
@@ -74,7 +79,7 @@ final class Poller extends AgentThread {
   @Override
   protected void failed(Throwable fault) {
     try {
-      notes.error("polling", fault);
+      notes.error(during, fault);
     } catch (OutOfMemoryError noRoom) {
       // Even the word needs memory, and this thread must outlive a full heap.
     }

@@ -9,7 +9,7 @@ final class Schedule implements Monitor {
   private static final long MILLI = 1_000_000;
   private static final long FIRST_REFRESH_NANOS = 300 * MILLI;
   private static final long HARVEST_NANOS = 6000 * MILLI;
-  private static final long DISK_WATCH_NANOS = 250 * MILLI;
+  private static final long TENDING_NANOS = 250 * MILLI;
 
   /** A refresh this cheap never delays the next; a dearer one is kept to a fiftieth of the time. */
   private static final long CHEAP_NANOS = 40 * MILLI;
@@ -54,7 +54,7 @@ final class Schedule implements Monitor {
         return 0;
       }
     }
-    window.watchDisk();
+    window.tendFlight();
     // Such work must not make the window start or end late.
     boolean edgeIsNear = untilEdge < 150 * MILLI;
     if (!edgeIsNear && window.hasFlight() && now - harvestAt >= 0) {
@@ -71,7 +71,7 @@ final class Schedule implements Monitor {
     }
     long after = System.nanoTime();
     long untilRefresh = edgeIsNear ? Long.MAX_VALUE : refreshAt - after;
-    return Math.min(Math.min(untilEdge - (after - now), untilRefresh), DISK_WATCH_NANOS);
+    return Math.min(Math.min(untilEdge - (after - now), untilRefresh), TENDING_NANOS);
   }
 
   private static long spent() {

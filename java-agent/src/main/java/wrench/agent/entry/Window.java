@@ -60,9 +60,9 @@ final class Window {
     }
   }
 
-  void watchDisk() {
+  void tendFlight() {
     if (flight != null) {
-      flight.watchDisk();
+      flight.tend();
     }
   }
 
@@ -72,26 +72,30 @@ final class Window {
 
   /** Ends the window, once. The caller holds no lock. */
   void stop() {
-    synchronized (this) {
-      if (!stopped) {
-        stopped = true;
-        recording.stop();
-        poller.halt(true);
-        for (Monitor monitor : monitors) {
-          try {
-            monitor.stop();
-          } catch (RuntimeException | VirtualMachineError fault) {
-            recording.notes.error("stopping " + monitor.getClass().getSimpleName(), fault);
-          }
-        }
+    try {
+      stopRecording();
+    } finally {
+      if (flight != null) {
+        flight.end();
       }
     }
-    if (flight != null) {
-      try {
-        flight.end();
-        flight.deliver();
-      } catch (RuntimeException | InternalError fault) {
-        recording.notes.error("reading the flight recorder", fault);
+  }
+
+  private synchronized void stopRecording() {
+    if (stopped) {
+      return;
+    }
+    stopped = true;
+    try {
+      recording.stop();
+    } finally {
+      poller.halt(true);
+      for (Monitor monitor : monitors) {
+        try {
+          monitor.stop();
+        } catch (RuntimeException | Error fault) {
+          recording.notes.error("stopping " + monitor.getClass().getSimpleName(), fault);
+        }
       }
     }
   }

@@ -2,18 +2,14 @@ package wrench.agent.monitors;
 
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import wrench.agent.runtime.ThreadMeters;
 
 /**
  * Keeps the agent's own code away from the JIT's optimising compiler, which would otherwise spend
  * seconds on it while the application's methods wait their turn. The quick compiler still takes it.
  */
 public final class CompilerHints {
-  private static final String COMMANDS = "com.sun.management.internal.DiagnosticCommandImpl";
-
   private static final String SLOW_PATH =
       "['wrench/agent/runtime/*.*', 'java/lang/WrenchProbe0.*Slowly', 'java/lang/WrenchProbe0.thrown']";
 
@@ -53,7 +49,7 @@ public final class CompilerHints {
       Path file = PrivateFiles.create(Path.of(System.getProperty("java.io.tmpdir")), ".json");
       try {
         Files.writeString(file, directives);
-        execute(instrumentation, "Compiler.directives_add \"" + file + '"');
+        DiagnosticCommands.execute(instrumentation, "Compiler.directives_add \"" + file + '"');
       } finally {
         Files.delete(file);
       }
@@ -64,18 +60,5 @@ public final class CompilerHints {
 
   private static String directive(String methods, boolean optimised) {
     return "{match: " + methods.replace('\'', '"') + ", c2: {Exclude: " + !optimised + "}}";
-  }
-
-  /** The public way goes through the platform MBean server, which is the application's to start. */
-  private static void execute(Instrumentation instrumentation, String command)
-      throws ReflectiveOperationException {
-    // This loads the module's native library.
-    ThreadMeters.ownCpuNanos();
-    Class<?> type = JdkInternals.open(instrumentation, "jdk.management", COMMANDS);
-    Method instance = type.getDeclaredMethod("getDiagnosticCommandMBean");
-    Method execute = type.getDeclaredMethod("executeDiagnosticCommand", String.class);
-    instance.setAccessible(true);
-    execute.setAccessible(true);
-    execute.invoke(instance.invoke(null), command);
   }
 }

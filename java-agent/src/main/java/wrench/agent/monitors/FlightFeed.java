@@ -1,33 +1,24 @@
 package wrench.agent.monitors;
 
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import jdk.jfr.FlightRecorder;
 import jdk.jfr.RecordingState;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
+import wrench.agent.monitors.FlightBatches.Batch;
 import wrench.agent.runtime.AgentThread;
 import wrench.agent.runtime.Counter;
-import wrench.agent.runtime.DefaultZone;
 import wrench.agent.runtime.Recording;
 
 /**
  * The flight recorder's events, for any monitor that listens. Starting the recorder takes a few
  * tenths of a second, so it waits until a monitor asks. Events arrive in batches, some seconds
  * late.
- *
- * <p>The recorder's own shutdown hook destroys it, so every call into it holds the lock that the
- * JVM's shutdown takes first. No caller may hold a lock that the agent's exit needs.
  */
 public final class FlightFeed {
   /** A monitor's interest in events. It is called on one thread at a time. */
@@ -41,44 +32,31 @@ public final class FlightFeed {
     default void endOfBatch() {}
   }
 
-  /** The recorder aborts the JVM if it cannot write, so it never gets near a full disk. */
-  private static final long LEAST_FREE_BYTES = 100L << 20;
-
   /** A longer delay is a pause of the whole JVM. */
   private static final long MOST_LATENESS_NANOS = 12_000_000;
 
-  private static final int STACK_DEPTH = 256;
   private static final long PATIENCE_STEP_NANOS = 1_000_000;
   private static final long RECORDER_EXIT_NANOS = 5_000_000_000L;
+  private static final long HEAP_BYTES_TO_START = 16L << 20;
+  private static final long HEAP_BYTES_TO_TURN = 3L << 20;
+  private static final long HEAP_CALM_NANOS = 5_000_000_000L;
 
   final LongCalls longCalls = new LongCalls();
 
   private final Recording recording;
-  private final Object shutdownLock;
   private final Instant origin = Instant.now();
   private final long originNanos = System.nanoTime();
-  private final File temporary = new File(System.getProperty("java.io.tmpdir"));
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
-  private final Queue<Batch> unread = new ConcurrentLinkedQueue<>();
+  private final FlightBatches batches;
   private final AtomicBoolean asked = new AtomicBoolean();
   private final Counter lateNanos = new Counter();
   private final Counter wakings = new Counter();
   private final BatchLimit limit = new BatchLimit();
-  private volatile Batch open;
-  private volatile boolean ended;
-  private volatile int batches;
-
-  private static final class Batch {
-    jdk.jfr.Recording recorder;
-    Path file;
-    long startedAt;
-    long from;
-    long until = Long.MAX_VALUE;
-  }
+  private volatile boolean wanted;
 
   public FlightFeed(Recording recording) {
     this.recording = recording;
-    this.shutdownLock = Class.forName(Object.class.getModule(), "java.lang.Shutdown");
+    batches = new FlightBatches(recording, listeners);
   }
 
   /** Before the recorder starts. */
@@ -87,25 +65,25 @@ public final class FlightFeed {
   }
 
   public void startSoon() {
-    if (!asked.getAndSet(true)) {
+    if (mayStart()) {
       inBackground("flight-start", true);
     }
   }
 
-  /** Returns when the recorder runs, or has failed to. */
+  /** Returns when the recorder runs, has failed to, or must wait for room in the heap. */
   public void startNow() {
-    if (!asked.getAndSet(true)) {
-      nextBatch(true);
+    if (mayStart()) {
+      batches.turn(true);
     }
   }
 
   public boolean isRunning() {
-    Batch batch = open;
-    return batch != null && batch.recorder.getState() == RecordingState.RUNNING;
+    Batch batch = batches.open();
+    return batch != null && batch.isIn(RecordingState.RUNNING);
   }
 
   public boolean hasRun() {
-    return batches > 0;
+    return batches.anyStarted();
   }
 
   /** The nanoseconds from the start of the recording to the instant. */
@@ -115,7 +93,7 @@ public final class FlightFeed {
 
   /** How late a thread of the agent woke. On a busy machine the recorder's own is as late. */
   void noteLateness(long nanos) {
-    if (open != null) {
+    if (batches.open() != null) {
       lateNanos.add(Math.min(Math.max(nanos, 0), MOST_LATENESS_NANOS));
       wakings.add(1);
     }
@@ -130,32 +108,63 @@ public final class FlightFeed {
     return count == 0 ? 0 : nanos / count;
   }
 
-  /** Hands the listeners what has happened so far. */
+  /** Hands the listeners what has happened so far, unless the heap is short of room. */
   public void harvest() {
-    if (open != null) {
-      nextBatch(false);
+    if (heapCanSpare(HEAP_BYTES_TO_TURN)) {
+      if (batches.open() != null || batches.hasStrays()) {
+        batches.turn(false);
+      }
+      deliver();
     }
-    deliver();
   }
 
-  /** Ends the batch before it outgrows the disk or the heap. */
-  public void watchDisk() {
-    Batch batch = open;
-    if (batch != null && !hasRoom()) {
-      nextBatch(false);
-    } else if (batch != null && limit.isReached(recording.elapsedNanos() - batch.startedAt)) {
+  /** Ends the batch before it outgrows the disk or the heap, and does what had to wait. */
+  public void tend() {
+    Batch batch = batches.open();
+    if (wanted && !asked.get()) {
+      startSoon();
+    } else if (batch != null && !batches.diskHasRoom()) {
+      batches.turn(false);
+    } else if (batches.hasStrays()
+        || (batch != null && limit.isReached(recording.elapsedNanos() - batch.startedAt))) {
       harvest();
     }
   }
 
-  /** Stops the recorder. {@link #deliver} must follow. */
+  /** Stops the recorder and hands over its last events. No fault of its own escapes. */
   public void end() {
-    ended = true;
-    if (!asked.get()) {
-      return;
+    batches.startNoMore();
+    try {
+      if (asked.get()) {
+        stopRecorder();
+        deliver();
+        batches.discardAll();
+      } else if (wanted) {
+        batches.giveUp("less than 16 MB of the heap were free; raise -Xmx");
+      }
+    } catch (RuntimeException | Error fault) {
+      recording.notes.error("reading the flight recorder", fault);
     }
-    if (Thread.holdsLock(shutdownLock)) {
-      nextBatch(false);
+  }
+
+  private boolean mayStart() {
+    wanted = true;
+    return !asked.get() && heapCanSpare(HEAP_BYTES_TO_START) && !asked.getAndSet(true);
+  }
+
+  /**
+   * The recorder does not survive a full heap, and a class of the JDK that it fails to initialise
+   * then is lost to the application too. Garbage counts as used, which only puts the work off.
+   */
+  private boolean heapCanSpare(long bytes) {
+    Runtime jvm = Runtime.getRuntime();
+    return !recording.notes.heapWasFullWithin(HEAP_CALM_NANOS)
+        && jvm.maxMemory() - jvm.totalMemory() + jvm.freeMemory() >= bytes;
+  }
+
+  private void stopRecorder() {
+    if (Thread.holdsLock(batches.shutdownLock)) {
+      batches.turn(false);
       return;
     }
     // A shutdown hook may be waiting for this thread, which so must never wait for that lock.
@@ -163,16 +172,14 @@ public final class FlightFeed {
     while (closer.isAlive() && !isShuttingDown()) {
       LockSupport.parkNanos(PATIENCE_STEP_NANOS);
     }
-    Batch last = open;
-    if (closer.isAlive() && last != null) {
-      open = null;
+    Batch last = closer.isAlive() ? batches.leaveToShutdown() : null;
+    if (last != null) {
       long deadline = System.nanoTime() + RECORDER_EXIT_NANOS;
-      // The recorder's own hook writes the batch.
-      while (last.recorder.getState() != RecordingState.CLOSED
-          && System.nanoTime() - deadline < 0) {
+      while (!last.isIn(RecordingState.CLOSED) && System.nanoTime() - deadline < 0) {
         LockSupport.parkNanos(PATIENCE_STEP_NANOS);
       }
-      unread.add(last);
+      last.closed = true;
+      last.written = true;
     }
   }
 
@@ -192,7 +199,7 @@ public final class FlightFeed {
         new AgentThread(job) {
           @Override
           protected void work() {
-            nextBatch(first);
+            batches.turn(first);
           }
 
           @Override
@@ -204,8 +211,8 @@ public final class FlightFeed {
     return thread;
   }
 
-  public synchronized void deliver() {
-    for (Batch batch = unread.poll(); batch != null; batch = unread.poll()) {
+  private synchronized void deliver() {
+    for (Batch batch = batches.nextWritten(); batch != null; batch = batches.nextWritten()) {
       long until = Math.min(batch.until, recording.elapsedNanos());
       try (RecordingFile events =
           new RecordingFile(limit.admit(batch.file, until - batch.startedAt))) {
@@ -219,113 +226,12 @@ public final class FlightFeed {
       } catch (IOException unreadable) {
         recording.notes.note("jfr-lost", "Some samples were lost: " + unreadable.getMessage());
       } finally {
-        discard(batch.file);
+        batches.discard(batch);
         for (Listener listener : listeners) {
           listener.endOfBatch();
         }
         longCalls.forgetBefore(until);
       }
-    }
-  }
-
-  /** Starts a recording before it stops the last, so that no event falls between them. */
-  private void nextBatch(boolean first) {
-    synchronized (shutdownLock) {
-      Batch last = open;
-      DefaultZone zone = new DefaultZone();
-      Batch next = ended || (last == null && !first) ? null : startBatch();
-      open = next;
-      if (last != null) {
-        last.until = next == null ? last.until : next.from;
-        if (last.recorder.getState() == RecordingState.RUNNING) {
-          last.recorder.stop();
-        }
-        last.recorder.close();
-        unread.add(last);
-      }
-      zone.restore();
-    }
-  }
-
-  private Batch startBatch() {
-    Batch batch = new Batch();
-    try {
-      if (!hasRoom()) {
-        throw new IOException("less than 100 MB are free in " + temporary);
-      }
-      boolean ours = !FlightRecorder.isInitialized();
-      deepenStacks();
-      batch.recorder = new jdk.jfr.Recording();
-      batch.file = PrivateFiles.create(temporary.toPath(), ".jfr");
-      batch.recorder.setName("wrench");
-      batch.recorder.setDestination(batch.file);
-      batch.recorder.setDumpOnExit(true);
-      for (Listener listener : listeners) {
-        listener.configure(batch.recorder, batches);
-      }
-      batch.recorder.start();
-      if (ours) {
-        silenceRecorderThreads();
-      }
-      batch.startedAt = System.nanoTime() - recording.startedAt;
-      batch.from = batches++ == 0 ? 0 : batch.startedAt;
-      return batch;
-    } catch (IOException | RuntimeException | InternalError unavailable) {
-      if (batch.file != null) {
-        batch.recorder.close();
-        discard(batch.file);
-      }
-      recording.notes.note(
-          "no-jfr",
-          "The flight recorder could not run ("
-              + unavailable.getMessage()
-              + "), so estimated times come from samples at safepoints, which can blame a"
-              + " neighbour of the true method.");
-      return null;
-    }
-  }
-
-  /**
-   * Without a flag the recorder cuts stacks at 64 frames, and only before it starts can that
-   * change.
-   */
-  private void deepenStacks() {
-    if (FlightRecorder.isInitialized() || String.valueOf(JvmFlags.all()).contains("stackdepth")) {
-      return;
-    }
-    try {
-      JdkInternals.open(recording.classes.instrumentation, "jdk.jfr", "jdk.jfr.internal.Options")
-          .getMethod("setStackDepth", Integer.class)
-          .invoke(null, STACK_DEPTH);
-    } catch (ReflectiveOperationException | RuntimeException otherJdk) {
-      // Stacks are then cut sooner, and say so.
-    }
-  }
-
-  /** A full heap can end one of them, which would then print into the application's output. */
-  private void silenceRecorderThreads() {
-    for (Thread thread : PlatformThreads.all()) {
-      if (thread.getName().startsWith("JFR ")) {
-        thread.setUncaughtExceptionHandler(
-            new Thread.UncaughtExceptionHandler() {
-              @Override
-              public void uncaughtException(Thread ended, Throwable fault) {
-                recording.notes.error("the flight recorder's work", fault);
-              }
-            });
-      }
-    }
-  }
-
-  private boolean hasRoom() {
-    return temporary.getUsableSpace() >= LEAST_FREE_BYTES;
-  }
-
-  private static void discard(Path file) {
-    try {
-      Files.deleteIfExists(file);
-    } catch (IOException stuck) {
-      // It is in the folder for temporary files.
     }
   }
 }

@@ -109,7 +109,19 @@ final class FlightSamples implements FlightFeed.Listener {
   @Override
   public void endOfBatch() {
     long period = periodNanos(delivered++);
-    weigh(period, flight.takeLateness());
+    try {
+      weigh(period, flight.takeLateness());
+      save(period);
+    } finally {
+      batch.clear();
+      stacks = new FlightStacks(recording, true);
+      if (allocatingThreads.size() > 10_000) {
+        allocatingThreads.clear();
+      }
+    }
+  }
+
+  private void save(long period) {
     recording.lock.lock();
     try {
       taken += batch.size();
@@ -128,11 +140,6 @@ final class FlightSamples implements FlightFeed.Listener {
       }
     } finally {
       recording.lock.unlock();
-      batch.clear();
-      stacks = new FlightStacks(recording, true);
-      if (allocatingThreads.size() > 10_000) {
-        allocatingThreads.clear();
-      }
     }
   }
 

@@ -77,7 +77,7 @@ public final class ProfileFile {
           monitor.write(text);
         } catch (UncheckedIOException failure) {
           throw failure;
-        } catch (RuntimeException fault) {
+        } catch (RuntimeException | LinkageError fault) {
           recording.notes.error("writing " + monitor.getClass().getSimpleName(), fault);
         }
       }
@@ -91,8 +91,11 @@ public final class ProfileFile {
       text.describe("errors", recording.notes.errors());
       text.finish(recording.methods.all());
     } finally {
-      text.release();
-      recording.lock.unlock();
+      try {
+        text.release();
+      } finally {
+        recording.lock.unlock();
+      }
     }
   }
 

@@ -127,9 +127,10 @@ final class ProfileText extends Json implements Tables {
     flush();
   }
 
-  /** Wipes the numbers that this profile left on the shared stacks. */
+  /** Wipes the numbers that this profile left on the shared stacks. It works in a full heap. */
   void release() {
-    for (Stack stack : stacks) {
+    for (int i = 0; i < stacks.size(); i++) {
+      Stack stack = stacks.get(i);
       stack.row = 0;
       stack.frame.row = 0;
     }

@@ -13,6 +13,8 @@ public final class Notes {
 
   private final List<Map<String, Object>> notes = new ArrayList<>();
   private final List<String> errors = new ArrayList<>();
+  private volatile boolean heapWasFull;
+  private volatile long heapFullAt;
 
   public Notes() {}
 
@@ -28,8 +30,11 @@ public final class Notes {
   /** A fault of the agent's own. Lack of memory or stack is the application's state, not one. */
   public void error(String during, Throwable fault) {
     try {
-      if (fault instanceof OutOfMemoryError) {
-        warn("memory", "The heap was full at times, so some detail may be missing.");
+      // Reflection wraps it, and so does try-with-resources when the JVM throws one instance twice.
+      if (fault instanceof OutOfMemoryError || fault.getCause() instanceof OutOfMemoryError) {
+        heapFullAt = System.nanoTime();
+        heapWasFull = true;
+        warnOfFullHeap();
       } else if (!(fault instanceof StackOverflowError)) {
         StackTraceElement[] stack = fault.getStackTrace();
         addError(during + ": " + fault + (stack.length == 0 ? "" : " at " + stack[0]));
@@ -37,6 +42,15 @@ public final class Notes {
     } catch (VirtualMachineError noRoom) {
       // There is no room even to say so.
     }
+  }
+
+  void warnOfFullHeap() {
+    warn("memory", "The heap was full at times, so some detail may be missing.");
+  }
+
+  /** Whether {@link #error} heard of a full heap so lately. */
+  public boolean heapWasFullWithin(long nanos) {
+    return heapWasFull && System.nanoTime() - heapFullAt < nanos;
   }
 
   public synchronized List<Map<String, Object>> notes() {

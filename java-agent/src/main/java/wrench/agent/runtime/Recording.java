@@ -74,19 +74,19 @@ public final class Recording {
   public void stop() {
     lock.lock();
     try {
-      retireEndedThreads();
-      findAbortedConstructors();
-    } finally {
-      Sink.activate(null);
-      stopped = true;
-      CounterRow.uninstallAll();
-      stoppedAt = System.nanoTime();
       try {
+        retireEndedThreads();
+        findAbortedConstructors();
+      } finally {
+        Sink.activate(null);
+        stoppedAt = System.nanoTime();
+        stopped = true;
+        CounterRow.uninstallAll();
         liveAtStop = captureLive(stoppedAt);
         PlainRow.handOn(this);
-      } finally {
-        lock.unlock();
       }
+    } finally {
+      lock.unlock();
     }
   }
 
@@ -114,7 +114,7 @@ public final class Recording {
       all.add(new ThreadSnapshot(spilled));
     }
     if (heapWasFull) {
-      notes.error("a probe", new OutOfMemoryError());
+      notes.warnOfFullHeap();
     }
     if (stackWasFull || WrenchProbe0.stranded > 0) {
       notes.note(
