@@ -26,6 +26,25 @@ def test_counts_survive_a_full_stack_and_a_full_heap(jdk, mode, overflows):
     assert not any("dive(" in frame for row in sites for frame in row["stack"])
 
 
+def test_a_heap_too_small_for_the_recorder_goes_without_it(jdk):
+    run = under_agent(hazard("Brink"), 1200, jdk=jdk, jvm=["-Xmx16m", "-XX:+UseG1GC"])
+    assert (own_stderr(run), run.recording["state"]) == ("", "final")
+    assert counts(run)["Brink.step()"] == (facts(run)["steps"], 0)
+    assert run.recording["sampling"]["source"] == "safepoints"
+    assert "-Xmx" in notes(run, "no-jfr")
+
+
+@pytest.mark.parametrize("log", ["-Xlog:disable", "-Xlog:gc::level"])
+def test_a_running_recorder_meets_a_full_heap_in_silence(jdk, log, tmp_path):
+    flags = ["-Xmx32m", "-XX:+UseSerialGC", f"-Djava.io.tmpdir={tmp_path}", log]
+    run = under_agent(hazard("Brink"), 1500, jdk=jdk, jvm=flags, mode="sample")
+    assert (own_stderr(run), run.recording["state"]) == ("", "final")
+    assert run.recording["sampling"]["source"] == "jfr"
+    asked_for = ("steps: ", "[info] Using ", "[info] GC(")
+    assert [line for line in run.stdout.splitlines() if not line.startswith(asked_for)] == []
+    assert not list(tmp_path.glob("wrench-*"))
+
+
 @pytest.mark.parametrize(
     ("jdk_index", "stacks", "options"),
     [

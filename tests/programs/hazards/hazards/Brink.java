@@ -29,7 +29,7 @@ public class Brink {
 
   public static void main(String[] arguments) {
     Random random = new Random(1);
-    work(Long.parseLong(arguments[1]) * 1_000_000);
+    work(300_000_000);
     long end = System.nanoTime() + Long.parseLong(arguments[0]) * 1_000_000;
     while (System.nanoTime() - end < 0) {
       fill(4096);
