@@ -35,35 +35,46 @@ class TimeBelow:
                 total[1] += cpu
 
     def sites(self, figures: MethodFigures, walked: list[Site]) -> list[SiteFigures]:
-        method = figures.method
-        assert method is not None
+        assert figures.method is not None
+        below, a_stack = self._by_caller(figures.method)
+        calls = self._calls_by_stack(figures.method, walked)
+        if calls and 2 * calls.get(None, 0) <= sum(calls.values()):
+            return self._counted_sites(figures, calls, below)
+        # Samples tell each stack's time, but the few calls that were walked are not its count.
         parents = self._evidence.data.stacks
-        # By the caller's stack, since a call's own line changes as it runs.
+        a_stack.update((parents[site.stack].parent, site.stack) for site in walked)
+        count = None if calls else figures.calls
+        sites = [self._site(figures, a_stack[key], count, *time) for key, time in below.items()]
+        return [*sites, self._site(figures, None, figures.calls, 0, 0)] if calls else sites
+
+    def _by_caller(self, method: int) -> tuple[dict[int | None, list[int]], dict[int | None, int]]:
+        """The times and one sampled stack for each caller's stack: a call's own line changes."""
         below: dict[int | None, list[int]] = {}
         a_stack: dict[int | None, int] = {}
         for sampled in self._stacks.get(method, ()):
-            caller = parents[sampled].parent
+            caller = self._evidence.data.stacks[sampled].parent
             a_stack.setdefault(caller, sampled)
             both = zip(below.get(caller, (0, 0)), self._sums[sampled], strict=True)
             below[caller] = [sum(times) for times in both]
-        calls = self._calls_by_stack(method, walked)
-        if not calls or 2 * calls.get(None, 0) > sum(calls.values()):
-            # Samples tell each stack's time, but the few calls that were walked are not its count.
-            a_stack.update((parents[site.stack].parent, site.stack) for site in walked)
-            count = None if calls else figures.calls
-            sites = [self._site(figures, a_stack[key], count, *time) for key, time in below.items()]
-            return [*sites, self._site(figures, None, figures.calls, 0, 0)] if calls else sites
+        return below, a_stack
+
+    def _counted_sites(
+        self,
+        figures: MethodFigures,
+        calls: dict[int | None, int],
+        below: dict[int | None, list[int]],
+    ) -> list[SiteFigures]:
+        parents = self._evidence.data.stacks
         unmatched = dict(below)
         times = [
-            [0, 0] if stack is None else unmatched.pop(parents[stack].parent, [0, 0])
+            [0, 0] if stack is None else list(unmatched.pop(parents[stack].parent, (0, 0)))
             for stack in calls
         ]
         # Samples also find stacks that no walk did; their time goes by the calls.
         for column, total in enumerate((figures.wall_ns, figures.cpu_ns)):
             rest = max((total or 0) - sum(time[column] for time in times), 0)
-            for row, share in enumerate(share_out(rest, list(calls.values()))):
-                times[row] = list(times[row])
-                times[row][column] += share
+            for time, share in zip(times, share_out(rest, list(calls.values())), strict=True):
+                time[column] += share
         return [
             self._site(figures, stack, count, *time)
             for (stack, count), time in zip(calls.items(), times, strict=True)

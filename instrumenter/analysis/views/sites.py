@@ -30,8 +30,8 @@ def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
         if row["calls"] is None or row["stack"] == [UNSAMPLED]:
             owner = re.escape(split_name(row["method"])[0])
             return [
-                f"Among many hot methods, the hottest have their calls under {UNSAMPLED} and only "
-                f"their time by stack. For calls by stack, narrow the filter: `include: '{owner}'`"
+                "Some calls have no known stack, or stacks no known count. The usual cause is "
+                f"many hot methods; then narrow the filter: `include: '{owner}'`"
             ]
     return []
 
