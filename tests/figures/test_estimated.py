@@ -49,7 +49,7 @@ def test_self_times_add_up_to_the_measured_total(run):
 
 
 def test_count_mode_is_exact_under_contention(record):
-    counted = record("Hot", "--mode", "count")
+    counted = record("Hot", "--mode", "count", args=["without a recorder"])
     row = counted.row("methods", ".shared(")
     assert (row["calls"], row["thrown"], len(row["threads"])) == (12_000_000, 12_000, 4)
     assert counted.row("allocations", "Hot$Point")["count"] == 4_000_000
@@ -65,4 +65,4 @@ def test_time_in_arraycopy_is_not_blamed_on_a_bystander(record, jdk):
 
 
 def test_a_spin_on_the_clock_shows_in_its_hot_method(record):
-    assert record("Spins").row("methods", ".step(")["wall_ns"] > 400 * MS
+    assert record("Spins").row("methods", ".step(")["wall_ns"] > 1300 * MS

@@ -34,6 +34,13 @@ def test_a_heap_too_small_for_the_recorder_goes_without_it(jdk):
     assert "-Xmx" in notes(run, "no-jfr")
 
 
+def test_threads_that_end_around_a_full_heap_are_counted_once(jdk):
+    flags = ["-Xmx16m", "-XX:+UseSerialGC"]
+    run = under_agent(hazard("BrinkThreads"), 12, jdk=jdk, jvm=flags)
+    assert counts(run)["BrinkThreads.job()"] == (10 * facts(run)["workers"], 0)
+    assert notes(run, "threads-folded")
+
+
 @pytest.mark.parametrize("log", ["-Xlog:disable", "-Xlog:gc::level"])
 def test_a_running_recorder_meets_a_full_heap_in_silence(jdk, log, tmp_path):
     flags = ["-Xmx32m", "-XX:+UseSerialGC", f"-Djava.io.tmpdir={tmp_path}", log]

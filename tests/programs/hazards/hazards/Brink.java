@@ -29,6 +29,9 @@ public class Brink {
 
   public static void main(String[] arguments) {
     Random random = new Random(1);
+    while (steps < 1_000_000) {
+      step();
+    }
     work(300_000_000);
     long end = System.nanoTime() + Long.parseLong(arguments[0]) * 1_000_000;
     while (System.nanoTime() - end < 0) {

@@ -32,12 +32,17 @@ public class Configures {
     System.setProperty("javax.management.builder.initial", OwnBuilder.class.getName());
     System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", "13");
     System.setProperty("java.security.properties", arguments[0]);
-    System.setProperty("user.timezone", "Pacific/Chatham");
+    String zone;
+    // The recorder borrows the default zone as it changes files, and holds this lock meanwhile.
+    synchronized (Class.forName("java.lang.Shutdown")) {
+      System.setProperty("user.timezone", "Pacific/Chatham");
+      zone = java.util.TimeZone.getDefault().getID();
+    }
     System.out.println("log manager: " + LogManager.getLogManager().getClass().getSimpleName());
     System.out.println("domain: " + ManagementFactory.getPlatformMBeanServer().getDefaultDomain());
     System.out.println("parallelism: " + ForkJoinPool.getCommonPoolParallelism());
     System.out.println("security: " + Security.getProperty("hazards.configured"));
-    System.out.println("zone: " + java.util.TimeZone.getDefault().getID());
+    System.out.println("zone: " + zone);
     System.out.println("threads in its group: " + Thread.activeCount());
   }
 }

@@ -4,7 +4,7 @@ package com.example;
 public class Spins {
   static void step(boolean spin) {
     if (spin) {
-      for (long end = System.nanoTime() + 600_000_000; System.nanoTime() < end; ) {}
+      for (long end = System.nanoTime() + 2_000_000_000; System.nanoTime() < end; ) {}
     }
   }
 
@@ -12,8 +12,7 @@ public class Spins {
     for (int i = 0; i < 10_000_000; i++) {
       step(false);
     }
-    // Long enough for the recorder to take over.
-    Clock.sleep(3000);
+    Clock.awaitRecorder();
     for (int i = 0; i < 10_000_000; i++) {
       step(i == 5_000_000);
     }

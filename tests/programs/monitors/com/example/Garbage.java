@@ -12,10 +12,20 @@ public class Garbage {
       kept = new byte[100_000];
     }
     System.gc();
-    Thread.sleep(200);
+    String totals;
+    do {
+      totals = totals();
+      Thread.sleep(totals.contains("Cycles") ? 1500 : 200);
+    } while (!totals.equals(totals()));
+    System.out.print(totals);
+  }
+
+  static String totals() {
+    StringBuilder lines = new StringBuilder();
     for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
-      System.out.printf(
-          "%s:%d:%d%n", bean.getName(), bean.getCollectionCount(), bean.getCollectionTime());
+      lines.append(bean.getName()).append(':').append(bean.getCollectionCount());
+      lines.append(':').append(bean.getCollectionTime()).append('\n');
     }
+    return lines.toString();
   }
 }

@@ -63,8 +63,7 @@ final class Control extends AgentThread {
       return;
     }
     try {
-      for (int polls = 1; polls % POLLS_TO_A_LIFE_CHECK != 0 || !mailbox.isAbandoned(); polls++) {
-        serve();
+      for (int polls = 1; poll(polls % POLLS_TO_A_LIFE_CHECK == 0); polls++) {
         pause();
       }
     } finally {
@@ -105,6 +104,19 @@ final class Control extends AgentThread {
         return false;
       }
       pause();
+    }
+    return true;
+  }
+
+  /** Says whether to go on. */
+  private boolean poll(boolean checkLife) {
+    try {
+      if (checkLife && mailbox.isAbandoned()) {
+        return false;
+      }
+      serve();
+    } catch (OutOfMemoryError full) {
+      // The application may recover, and the session must then still be there.
     }
     return true;
   }

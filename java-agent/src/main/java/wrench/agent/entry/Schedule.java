@@ -21,12 +21,13 @@ final class Schedule implements Monitor {
   private long harvestAt = createdAt + HARVEST_NANOS;
   private long openedAt;
   private boolean opened;
+  private boolean refreshed;
   private volatile boolean refreshWanted;
 
   Schedule(Session session, Options options) {
     this.session = session;
     this.options = options;
-    refreshAt = createdAt + Math.min(FIRST_REFRESH_NANOS, options.intervalMillis * MILLI);
+    refreshEarly(createdAt);
   }
 
   void refreshSoon() {
@@ -41,6 +42,7 @@ final class Schedule implements Monitor {
       untilEdge = createdAt + options.delayMillis * MILLI - now;
       if (untilEdge <= 0) {
         session.endDelay(this);
+        refreshEarly(System.nanoTime());
         return 0;
       }
     } else if (options.durationMillis > 0) {
@@ -58,15 +60,18 @@ final class Schedule implements Monitor {
     // Such work must not make the window start or end late.
     boolean edgeIsNear = untilEdge < 150 * MILLI;
     if (!edgeIsNear && window.hasFlight() && now - harvestAt >= 0) {
-      long before = spent();
+      long before = ThreadMeters.ownWorkNanos();
       window.harvest();
-      harvestAt = System.nanoTime() + Math.max(HARVEST_NANOS, 50 * (spent() - before));
+      harvestAt =
+          System.nanoTime() + Math.max(HARVEST_NANOS, 50 * (ThreadMeters.ownWorkNanos() - before));
     }
     if (refreshWanted || (!edgeIsNear && now - refreshAt >= 0)) {
       refreshWanted = false;
-      long before = spent();
+      long before = ThreadMeters.ownWorkNanos();
       session.refresh();
-      long pause = 50 * (spent() - before - CHEAP_NANOS);
+      // The first is dear only because it loads classes.
+      long pause = refreshed ? 50 * (ThreadMeters.ownWorkNanos() - before - CHEAP_NANOS) : 0;
+      refreshed = true;
       refreshAt = System.nanoTime() + Math.max(options.intervalMillis * MILLI, pause);
     }
     long after = System.nanoTime();
@@ -74,8 +79,7 @@ final class Schedule implements Monitor {
     return Math.min(Math.min(untilEdge - (after - now), untilRefresh), TENDING_NANOS);
   }
 
-  private static long spent() {
-    long cpu = ThreadMeters.ownCpuNanos();
-    return cpu < 0 ? System.nanoTime() : cpu;
+  private void refreshEarly(long windowStart) {
+    refreshAt = windowStart + Math.min(FIRST_REFRESH_NANOS, options.intervalMillis * MILLI);
   }
 }

@@ -81,7 +81,8 @@ public final class BlockMonitor implements Starting {
           "every_monitor",
           "left_out");
       long period = Math.max(sampler.meanGap(), ticks.period);
-      tables.row(0, period, timedFrom, FlightBlocks.THRESHOLD_NANOS, tracing, log.leftOut);
+      boolean everyMonitor = tracing && (flight == null || !flight.hasGaps());
+      tables.row(0, period, timedFrom, FlightBlocks.THRESHOLD_NANOS, everyMonitor, log.leftOut);
       log.write(tables);
     }
   }

@@ -2,7 +2,6 @@ package wrench.agent.monitors;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -32,6 +31,8 @@ final class FlightBatches {
   private volatile Batch open;
   private volatile boolean ended;
   private volatile int started;
+  private volatile boolean gaveUp;
+  private volatile Throwable failure;
 
   static final class Batch {
     jdk.jfr.Recording recorder;
@@ -40,7 +41,7 @@ final class FlightBatches {
     long from;
     long until = Long.MAX_VALUE;
 
-    boolean ran;
+    volatile boolean ran;
 
     /** Its file is whole, and no one has taken it yet. */
     volatile boolean written;
@@ -64,6 +65,10 @@ final class FlightBatches {
 
   boolean anyStarted() {
     return started > 0;
+  }
+
+  boolean hasFailed() {
+    return gaveUp || failure != null;
   }
 
   boolean diskHasRoom() {
@@ -94,10 +99,7 @@ final class FlightBatches {
       DefaultZone zone = new DefaultZone();
       try {
         Batch last = open;
-        open = null;
-        if (!ended && (first || last != null)) {
-          open = start();
-        }
+        open = !ended && (first || last != null) ? start() : null;
         if (last != null && open != null) {
           last.until = open.from;
         }
@@ -108,12 +110,16 @@ final class FlightBatches {
         }
       } catch (RuntimeException | Error fault) {
         ended = true;
+        failure = failure == null ? fault : failure;
         if (fault instanceof OutOfMemoryError) {
           recording.notes.error("running the flight recorder", fault);
         }
-        giveUp(fault.toString());
       } finally {
         zone.restore();
+      }
+      if (failure != null) {
+        // Said at each turn, since a full heap has no room for the words.
+        giveUp(failure.toString());
       }
     }
   }
@@ -137,18 +143,18 @@ final class FlightBatches {
   }
 
   void discard(Batch batch) {
-    try {
-      if (batch.file != null) {
-        Files.deleteIfExists(batch.file);
-      }
-    } catch (IOException stuck) {
-      // It is in the folder for temporary files.
+    if (batch.file != null) {
+      batch.file.toFile().delete();
     }
-    all.remove(batch);
+    if (batch.closed) {
+      all.remove(batch);
+    }
   }
 
+  /** Deletes every file. A recording that is not yet closed stays listed, for another try. */
   void discardAll() {
     for (Batch batch : all) {
+      batch.ran = false;
       discard(batch);
     }
   }
@@ -199,6 +205,7 @@ final class FlightBatches {
   }
 
   void giveUp(String reason) {
+    gaveUp = true;
     recording.notes.note(
         started == 0 ? "no-jfr" : "jfr-lost",
         "The flight recorder could not run ("

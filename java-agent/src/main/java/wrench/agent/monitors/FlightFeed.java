@@ -53,6 +53,7 @@ public final class FlightFeed {
   private final Counter wakings = new Counter();
   private final BatchLimit limit = new BatchLimit();
   private volatile boolean wanted;
+  private volatile boolean lostEvents;
 
   public FlightFeed(Recording recording) {
     this.recording = recording;
@@ -84,6 +85,11 @@ public final class FlightFeed {
 
   public boolean hasRun() {
     return batches.anyStarted();
+  }
+
+  /** Whether events are missing, though the recorder was asked for them. */
+  public boolean hasGaps() {
+    return lostEvents || batches.hasFailed();
   }
 
   /** The nanoseconds from the start of the recording to the instant. */
@@ -136,15 +142,23 @@ public final class FlightFeed {
     batches.startNoMore();
     try {
       if (asked.get()) {
-        stopRecorder();
-        deliver();
-        batches.discardAll();
+        try {
+          stopRecorder();
+          deliver();
+        } finally {
+          discardFiles();
+        }
       } else if (wanted) {
         batches.giveUp("less than 16 MB of the heap were free; raise -Xmx");
       }
     } catch (RuntimeException | Error fault) {
       recording.notes.error("reading the flight recorder", fault);
     }
+  }
+
+  /** It waits for a delivery that another thread has under way. */
+  private synchronized void discardFiles() {
+    batches.discardAll();
   }
 
   private boolean mayStart() {
@@ -178,8 +192,10 @@ public final class FlightFeed {
       while (!last.isIn(RecordingState.CLOSED) && System.nanoTime() - deadline < 0) {
         LockSupport.parkNanos(PATIENCE_STEP_NANOS);
       }
-      last.closed = true;
-      last.written = true;
+      synchronized (this) {
+        last.written = true;
+        last.closed = true;
+      }
     }
   }
 
@@ -214,6 +230,7 @@ public final class FlightFeed {
   private synchronized void deliver() {
     for (Batch batch = batches.nextWritten(); batch != null; batch = batches.nextWritten()) {
       long until = Math.min(batch.until, recording.elapsedNanos());
+      boolean whole = false;
       try (RecordingFile events =
           new RecordingFile(limit.admit(batch.file, until - batch.startedAt))) {
         while (events.hasMoreEvents()) {
@@ -223,9 +240,11 @@ public final class FlightFeed {
             listeners.get(i).accept(event);
           }
         }
+        whole = true;
       } catch (IOException unreadable) {
         recording.notes.note("jfr-lost", "Some samples were lost: " + unreadable.getMessage());
       } finally {
+        lostEvents |= !whole;
         batches.discard(batch);
         for (Listener listener : listeners) {
           listener.endOfBatch();

@@ -5,6 +5,7 @@ import wrench.agent.runtime.Calibration;
 import wrench.agent.runtime.Loaders;
 import wrench.agent.runtime.ProbeCosts;
 import wrench.agent.runtime.Recording;
+import wrench.agent.runtime.ThreadMeters;
 
 /** The probes' chores: it retires ended threads, renews timing, and calibrates. */
 public final class Housekeeping implements Monitor {
@@ -39,9 +40,9 @@ public final class Housekeeping implements Monitor {
       }
     }
     if (recording.policy.hotMethods() > 0 && now - renewAt >= 0) {
-      long start = System.nanoTime();
+      long before = ThreadMeters.ownWorkNanos();
       recording.renewQuietMethods();
-      renewAt = now + Math.max(2 * PERIOD_NANOS, 200 * (System.nanoTime() - start));
+      renewAt = now + Math.max(2 * PERIOD_NANOS, 200 * (ThreadMeters.ownWorkNanos() - before));
     }
     if (++polls % 500 == 0) {
       Loaders.forgetCollected();

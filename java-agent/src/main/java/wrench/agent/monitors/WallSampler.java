@@ -83,7 +83,7 @@ public final class WallSampler implements Starting {
 
   @Override
   public long poll(long now) {
-    long cpuBefore = ThreadMeters.ownCpuNanos();
+    long workBefore = ThreadMeters.ownWorkNanos();
     if (flight != null
         && recording.policy.hotMethods() > 0
         && recording.elapsedNanos() > START_FLIGHT_AFTER_NANOS) {
@@ -102,7 +102,7 @@ public final class WallSampler implements Starting {
         recording.lock.unlock();
       }
     }
-    long cost = cpuBefore < 0 ? System.nanoTime() - now : ThreadMeters.ownCpuNanos() - cpuBefore;
+    long cost = ThreadMeters.ownWorkNanos() - workBefore;
     // The first rounds load classes; one dear round must not leave a hole in the samples.
     usualCost += (Math.min(cost, 2 * usualCost + 100_000) - usualCost) / 8;
     long wait = Math.max(PERIOD_NANOS, (long) (50 * usualCost));
@@ -275,22 +275,29 @@ public final class WallSampler implements Starting {
   }
 
   private void save() {
-    for (Look look : unsaved) {
-      long id = Fields.idOf(look.thread);
-      boolean virtual = ThreadMeters.isVirtual(look.thread);
-      if (look.stack == null && (virtual || look.cpuSpent == 0)) {
-        continue;
+    try {
+      for (Look look : unsaved) {
+        save(look);
       }
-      ThreadLog log = recording.logFor(id, ThreadSnapshot.nameOf(look.thread), virtual);
-      if (look.cpuReading >= 0) {
-        log.cpuNanos = Math.max(log.cpuNanos, 0) + look.cpuSpent;
-      }
-      Stack stack = look.stack == null && look.sampled && look.onCpu ? outside : look.stack;
-      if (stack != null) {
-        long cpu = look.onCpu ? Math.min(look.cpuSpent, look.wall) : 0;
-        recording.addSample(log, null, stack, look.wall, cpu);
-      }
+    } finally {
+      unsaved.clear();
     }
-    unsaved.clear();
+  }
+
+  private void save(Look look) {
+    long id = Fields.idOf(look.thread);
+    boolean virtual = ThreadMeters.isVirtual(look.thread);
+    if (look.stack == null && (virtual || look.cpuSpent == 0)) {
+      return;
+    }
+    ThreadLog log = recording.logFor(id, ThreadSnapshot.nameOf(look.thread), virtual);
+    if (look.cpuReading >= 0) {
+      log.cpuNanos = Math.max(log.cpuNanos, 0) + look.cpuSpent;
+    }
+    Stack stack = look.stack == null && look.sampled && look.onCpu ? outside : look.stack;
+    if (stack != null) {
+      long cpu = look.onCpu ? Math.min(look.cpuSpent, look.wall) : 0;
+      recording.addSample(log, null, stack, look.wall, cpu);
+    }
   }
 }

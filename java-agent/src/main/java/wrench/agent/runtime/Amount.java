@@ -1,7 +1,7 @@
 package wrench.agent.runtime;
 
 /** What one thread did with a class, at a stack, or both: instances made, or samples taken. */
-public final class Amount extends Keyed {
+public final class Amount extends Figures {
   static final int BYTES = 96;
 
   public final ClassInfo type;
@@ -28,7 +28,9 @@ public final class Amount extends Keyed {
     return pair(type == null ? 0 : type.id, stack == null ? 0 : stack.id);
   }
 
-  void add(Amount other) {
+  @Override
+  void add(Figures same) {
+    Amount other = (Amount) same;
     count += other.count;
     weight += other.weight;
     cpuNanos += other.cpuNanos;

@@ -74,6 +74,19 @@ final class CounterRow {
     return calls - tally.thrown - tally.returned - made(row, tally) - at(row, tally, RETURNED);
   }
 
+  /** For a thread that has ended. {@code instances} is null if the row counted none. */
+  static void moveOut(long[] row, Tally tally, Amount instances) {
+    if (instances != null) {
+      instances.count += made(row, tally);
+    }
+    if (tally.method.mayAbort) {
+      tally.thrown += Math.max(unfinished(row, tally), 0);
+      tally.aborted = 0;
+    }
+    tally.calls = calls(row, tally);
+    tally.inRow = false;
+  }
+
   /** Makes the thread's next call of the method a timed one. */
   static void endGap(long[] row, Tally tally) {
     if (tally.inRow && tally.method.slot + LIMIT < row.length) {

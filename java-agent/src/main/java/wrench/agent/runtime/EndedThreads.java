@@ -1,6 +1,7 @@
 package wrench.agent.runtime;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,18 +37,23 @@ public final class EndedThreads {
     return pattern.toString();
   }
 
+  /** After a full heap, this and {@link #foldIfMany} can be called again. */
   void add(ThreadLog log) {
-    ThreadLog sampledEarlier = apart.put(log.id, log);
-    if (sampledEarlier != null) {
+    ThreadLog sampledEarlier = apart.get(log.id);
+    if (sampledEarlier != null && sampledEarlier != log) {
       sampledEarlier.members = 0;
       sampledEarlier.foldInto(log);
     }
+    apart.put(log.id, log);
+  }
+
+  void foldIfMany() {
     boolean tight = !recording.budget.allows(0, (Budget.STACKS + Budget.THREADS) / 2);
-    if (apart.size() > MOST_APART || tight || !groups.isEmpty()) {
-      for (ThreadLog ended : apart.values()) {
-        fold(ended);
+    if (!apart.isEmpty() && (apart.size() > MOST_APART || tight || !groups.isEmpty())) {
+      for (Iterator<ThreadLog> ended = apart.values().iterator(); ended.hasNext(); ) {
+        fold(ended.next());
+        ended.remove();
       }
-      apart.clear();
     }
   }
 
@@ -64,6 +70,7 @@ public final class EndedThreads {
       log.hasCpu = !virtual;
       log.charge(ThreadLog.BYTES);
       add(log);
+      foldIfMany();
     }
     return log.current();
   }
@@ -80,7 +87,7 @@ public final class EndedThreads {
       pattern = OTHERS;
     }
     ThreadLog group = groups.putIfAbsent(pattern, log);
-    if (group != null) {
+    if (group != null && group != log) {
       group.id = 0;
       group.name = pattern;
       log.foldInto(group);

@@ -98,7 +98,7 @@ public final class LiveThreads {
     List<ThreadState> states = new ArrayList<>();
     for (Bucket bucket : buckets) {
       for (Link link = bucket.head; link != null; link = link.next) {
-        if (link.state.admitted && link.state.log.name != null) {
+        if (link.state.isListed()) {
           states.add(link.state);
         }
       }
@@ -106,13 +106,11 @@ public final class LiveThreads {
     return states;
   }
 
-  /** Takes out and returns the states of threads that have ended. */
-  List<ThreadState> removeEnded() {
+  List<ThreadState> ended() {
     List<ThreadState> ended = new ArrayList<>();
     for (Bucket bucket : buckets) {
       for (Link link = bucket.head; link != null; link = link.next) {
         if (!link.state.thread.isAlive()) {
-          remove(link.state);
           ended.add(link.state);
         }
       }
@@ -158,7 +156,7 @@ public final class LiveThreads {
     return state;
   }
 
-  private void remove(ThreadState state) {
+  void remove(ThreadState state) {
     Bucket bucket = bucket(state.id);
     Link head;
     Link rest;

@@ -54,6 +54,10 @@ public final class Notes {
   }
 
   public synchronized List<Map<String, Object>> notes() {
+    if (heapWasFull) {
+      // There may have been no room for it then.
+      warnOfFullHeap();
+    }
     return new ArrayList<>(notes);
   }
 

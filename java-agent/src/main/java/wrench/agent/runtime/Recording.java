@@ -105,7 +105,7 @@ public final class Recording {
       retireEndedThreads();
       findAbortedConstructors();
     }
-    all.addAll(liveAtStop == null ? captureLive(System.nanoTime()) : liveAtStop);
+    all.addAll(liveAtStop == null ? captureLive(startedAt + elapsedNanos()) : liveAtStop);
     for (ThreadLog log : ended.list()) {
       all.add(new ThreadSnapshot(log));
     }
@@ -124,6 +124,7 @@ public final class Recording {
     }
     if (probeFault != null) {
       notes.error("a probe", probeFault);
+      probeFault = null;
     }
     return all;
   }
@@ -135,7 +136,7 @@ public final class Recording {
   /** The log for a sampled thread. The caller holds the lock. */
   public ThreadLog logFor(long threadId, String name, boolean virtual) {
     ThreadState live = threads.find(threadId);
-    boolean logged = live != null && live.admitted && live.log.name != null;
+    boolean logged = live != null && live.isListed();
     return logged ? live.log : ended.logFor(threadId, name, virtual);
   }
 
@@ -151,15 +152,25 @@ public final class Recording {
     return amount;
   }
 
-  /** Closes the logs of threads that have ended, and lets go of them. The caller holds the lock. */
+  /**
+   * Closes the logs of threads that have ended, and lets go of them. What a full heap interrupts,
+   * the next call finishes. The caller holds the lock.
+   */
   public void retireEndedThreads() {
     if (stopped) {
       return;
     }
-    for (ThreadState state : threads.removeEnded()) {
-      if (state.admitted && state.log.name != null) {
-        retire(state);
+    ended.foldIfMany();
+    for (ThreadState state : threads.ended()) {
+      if (state.isListed()) {
+        if (!state.settled) {
+          settle(state);
+        }
+        ended.add(state.log);
+        state.filed = true;
       }
+      threads.remove(state);
+      ended.foldIfMany();
     }
   }
 
@@ -263,35 +274,43 @@ public final class Recording {
     return live;
   }
 
-  private void retire(ThreadState state) {
+  /** Moves an ended thread's counters into its log. All that needs room in the heap comes first. */
+  private void settle(ThreadState state) {
     ThreadLog log = state.log;
     log.name = ThreadSnapshot.nameOf(state.thread);
     CounterRow.uninstall(state);
     if (state.timer != null) {
       state.timer.closeAll();
+    }
+    List<Tally> plain = new ArrayList<>();
+    if (state.plain != null) {
+      for (MethodInfo method : state.plain.calls(methods).keySet()) {
+        plain.add(log.tally(method, Budget.ALWAYS));
+      }
+    }
+    List<Tally> tallies = log.tallies.list();
+    Amount[] made = new Amount[tallies.size()];
+    for (int i = 0; i < made.length; i++) {
+      if (CounterRow.made(state.row, tallies.get(i)) > 0) {
+        made[i] = log.amount(log.allocations, tallies.get(i).method.ownClass, null, Budget.ALWAYS);
+      }
+    }
+
+    state.settled = true;
+    for (int i = 0; i < made.length; i++) {
+      CounterRow.moveOut(state.row, tallies.get(i), made[i]);
+    }
+    for (int i = 0; i < plain.size(); i++) {
+      plain.get(i).calls += state.plain.calls(plain.get(i).method);
+    }
+    if (state.plain != null) {
+      state.plain.release(state);
+    }
+    if (state.timer != null) {
       ownAllocatedBytes.add(state.timer.allocatedBytes);
       log.charge(-state.timer.heldBytes());
     }
     log.charge(-ThreadState.BYTES - 8L * (state.row.length - WrenchProbe0.NO_ROW.length));
-    for (Tally tally : log.tallies.list()) {
-      long made = CounterRow.made(state.row, tally);
-      if (made > 0) {
-        log.amount(log.allocations, tally.method.ownClass, null, Budget.ALWAYS).count += made;
-      }
-      if (tally.method.mayAbort) {
-        tally.thrown += Math.max(CounterRow.unfinished(state.row, tally), 0);
-        tally.aborted = 0;
-      }
-      tally.calls = CounterRow.calls(state.row, tally);
-      tally.inRow = false;
-    }
-    if (state.plain != null) {
-      for (Map.Entry<MethodInfo, Long> plain : state.plain.calls(methods).entrySet()) {
-        log.tally(plain.getKey(), Budget.ALWAYS).calls += plain.getValue();
-      }
-      state.plain.release(state);
-    }
-    ended.add(log);
   }
 
   /** The counts that found no room under their own thread, or null. */

@@ -1,7 +1,7 @@
 package wrench.agent.runtime;
 
 /** The timed calls that one stack made on one thread. See the file format for each figure. */
-public final class Site extends Keyed {
+public final class Site extends Figures {
   static final int BYTES = 136;
 
   public final Stack stack;
@@ -37,7 +37,9 @@ public final class Site extends Keyed {
     }
   }
 
-  void add(Site other) {
+  @Override
+  void add(Figures same) {
+    Site other = (Site) same;
     measured += other.measured;
     wallNanos += other.wallNanos;
     cpuNanos += other.cpuNanos;

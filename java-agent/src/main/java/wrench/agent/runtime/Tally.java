@@ -1,7 +1,7 @@
 package wrench.agent.runtime;
 
 /** One method's calls on one thread. What the probes count inline is in the thread's row. */
-public final class Tally extends Keyed {
+public final class Tally extends Figures {
   static final int BYTES = 136;
 
   public final MethodInfo method;
@@ -34,7 +34,9 @@ public final class Tally extends Keyed {
     this.timing = timing;
   }
 
-  void add(Tally other) {
+  @Override
+  void add(Figures same) {
+    Tally other = (Tally) same;
     calls += other.calls;
     thrown += other.thrown;
     measured += other.measured;

@@ -1,5 +1,8 @@
 package wrench.agent.runtime;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** All that was recorded of one thread, or of many ended ones. */
 public final class ThreadLog {
   static final int BYTES = 320;
@@ -87,21 +90,37 @@ public final class ThreadLog {
     return amountWithin(table, type, overflow, overflowPercent);
   }
 
-  /** Moves every figure into the group. Freeing this log first always leaves room for them. */
+  /**
+   * Moves every figure into the group, or, if the heap is full, none. Freeing this log first always
+   * leaves room for them in the budget.
+   */
   void foldInto(ThreadLog group) {
+    if (foldedInto != null || group == this) {
+      return;
+    }
     charge(-bytes.get());
+    List<Figures> pairs = new ArrayList<>();
     for (Tally tally : tallies.list()) {
-      group.tally(tally.method, Budget.ALWAYS).add(tally);
+      pairs.add(group.tally(tally.method, Budget.ALWAYS));
+      pairs.add(tally);
     }
     for (Site site : sites.list()) {
-      group.site(site.stack, Budget.ALWAYS).add(site);
+      pairs.add(group.site(site.stack, Budget.ALWAYS));
+      pairs.add(site);
     }
-    move(allocations, group, group.allocations);
-    move(allocationSites, group, group.allocationSites);
-    move(samples, group, group.samples);
-    move(allocationSamples, group, group.allocationSamples);
+    pair(allocations, group, group.allocations, pairs);
+    pair(allocationSites, group, group.allocationSites, pairs);
+    pair(samples, group, group.samples, pairs);
+    pair(allocationSamples, group, group.allocationSamples, pairs);
+    for (int i = 0; i < pairs.size(); i += 2) {
+      pairs.get(i).add(pairs.get(i + 1));
+    }
     tallies.clear();
     sites.clear();
+    allocations.clear();
+    allocationSites.clear();
+    samples.clear();
+    allocationSamples.clear();
     group.members += members;
     group.virtual &= virtual;
     group.hasCpu &= hasCpu;
@@ -110,11 +129,12 @@ public final class ThreadLog {
     foldedInto = group;
   }
 
-  private static void move(OwnTable<Amount> from, ThreadLog group, OwnTable<Amount> to) {
+  private static void pair(
+      OwnTable<Amount> from, ThreadLog group, OwnTable<Amount> to, List<Figures> pairs) {
     for (Amount amount : from.list()) {
-      group.amount(to, amount.type, amount.stack, Budget.ALWAYS).add(amount);
+      pairs.add(group.amount(to, amount.type, amount.stack, Budget.ALWAYS));
+      pairs.add(amount);
     }
-    from.clear();
   }
 
   private Site siteWithin(Stack stack, int percent) {

@@ -32,6 +32,12 @@ public final class ThreadMeters {
     return HAS_MANAGEMENT && Bean.HAS_CPU ? Bean.THREADS.getCurrentThreadCpuTime() : -1;
   }
 
+  /** A clock for what the current thread's work costs: its CPU time, if that is known. */
+  public static long ownWorkNanos() {
+    long cpu = ownCpuNanos();
+    return cpu < 0 ? System.nanoTime() : cpu;
+  }
+
   public static long cpuNanos(long threadId) {
     return HAS_MANAGEMENT && Bean.HAS_CPU ? Bean.THREADS.getThreadCpuTime(threadId) : -1;
   }

@@ -34,6 +34,11 @@ public final class ThreadState {
   /** When a sample first found the thread shutting the JVM down, or 0. Its calls end there. */
   volatile long exitingSince;
 
+  /** The steps that are done for a thread that has ended. Its log then holds all its counts. */
+  boolean settled;
+
+  volatile boolean filed;
+
   private long random;
 
   ThreadState(Recording recording, Thread thread, long id, boolean admitted) {
@@ -233,5 +238,9 @@ public final class ThreadState {
     }
     int slot = tally.method.slot;
     row[slot + LIMIT] = row[slot] + calls;
+  }
+
+  boolean isListed() {
+    return admitted && log.name != null && !filed;
   }
 }
