@@ -44,7 +44,7 @@ def test_threads_that_end_around_a_full_heap_are_counted_once(jdk):
 @pytest.mark.parametrize("log", ["-Xlog:disable", "-Xlog:gc::level"])
 def test_a_running_recorder_meets_a_full_heap_in_silence(jdk, log, tmp_path):
     flags = ["-Xmx32m", "-XX:+UseSerialGC", f"-Djava.io.tmpdir={tmp_path}", log]
-    run = under_agent(hazard("Brink"), 1500, jdk=jdk, jvm=flags, mode="sample")
+    run = under_agent(hazard("BrinkRecorded"), 1500, jdk=jdk, jvm=flags, mode="sample")
     assert (own_stderr(run), run.recording["state"]) == ("", "final")
     assert run.recording["sampling"]["source"] == "jfr"
     asked_for = ("steps: ", "[info] Using ", "[info] GC(")

@@ -20,6 +20,8 @@ public class BrinkThreads {
   static void job() {}
 
   public static void main(String[] arguments) throws InterruptedException {
+    // Its first call needs room.
+    Brink.work(1_000_000);
     for (int round = 0; round < Integer.parseInt(arguments[0]); round++) {
       for (int i = 0; i < 40; i++) {
         Worker worker = new Worker();
@@ -28,7 +30,7 @@ public class BrinkThreads {
       }
       Brink.fill(4096);
       Brink.fill(64);
-      Thread.sleep(25);
+      Brink.work(25_000_000);
       Brink.chain = null;
     }
     System.out.println("workers: " + workers);

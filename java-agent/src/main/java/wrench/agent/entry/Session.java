@@ -83,6 +83,7 @@ final class Session {
       }
       Window first = newWindow(options, options.delayMillis == 0);
       window = first;
+      Rehearsal.holdIfHeapIsSmall(first.recording);
       if (selectsClasses()) {
         loaded.rewrite();
       }

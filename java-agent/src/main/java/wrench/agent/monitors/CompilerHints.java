@@ -31,7 +31,7 @@ public final class CompilerHints {
   }
 
   /** {@code optimiseProbes} suits a recording that times every call. */
-  static synchronized void give(Instrumentation instrumentation, boolean optimiseProbes) {
+  public static synchronized void give(Instrumentation instrumentation, boolean optimiseProbes) {
     if (Boolean.valueOf(optimiseProbes).equals(probesOptimised) || ++changes > MOST_CHANGES) {
       return;
     }

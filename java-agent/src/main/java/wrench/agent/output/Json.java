@@ -19,6 +19,8 @@ public class Json {
   public void value(Object value) {
     if (value instanceof Long || value instanceof Integer) {
       number(((Number) value).longValue());
+    } else if (value instanceof Double) {
+      thousandths((Double) value);
     } else if (value == null) {
       raw("null");
     } else if (value instanceof String) {
@@ -43,7 +45,7 @@ public class Json {
         separator = ',';
       }
       raw(separator == '[' ? "[]" : "]");
-    } else if (value instanceof Number || value instanceof Boolean) {
+    } else if (value instanceof Boolean) {
       raw(String.valueOf(value));
     } else {
       throw new IllegalArgumentException("JSON has no form for " + value.getClass());
@@ -114,5 +116,14 @@ public class Json {
       flush();
     }
     buffer[used++] = (byte) ascii;
+  }
+
+  /** The JDK's own way initialises large tables, and only for some values. */
+  private void thousandths(double value) {
+    long scaled = Math.round(Math.abs(value) * 1000);
+    raw(value < 0 ? "-" : "");
+    number(scaled / 1000);
+    put('.');
+    raw(Long.toString(1000 + scaled % 1000).substring(1));
   }
 }
