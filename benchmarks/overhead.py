@@ -17,7 +17,16 @@ from benchmarks.programs import NAMES, workload
 from tests.support import compile_program
 from tests.support.cache import scratch_folder
 
-TOOLS = ("adaptive", "few classes", "count", "sample", "monitors", "async-profiler", "JFR timing")
+TOOLS = (
+    "adaptive",
+    "few classes",
+    "count",
+    "sample",
+    "monitors",
+    "lock tracing",
+    "async-profiler",
+    "JFR timing",
+)
 # It takes tens of times as long, so it runs only once, on the short inputs.
 _SLOW = {"JFR timing"}
 
@@ -33,6 +42,10 @@ def command_for(tool, load):
         return profilers.flight_recorder(
             load.java_arguments, "jdk.MethodTiming", settings, folder / "out.jfr"
         )
+    if tool == "lock tracing":
+        config = folder / "trace.yaml"
+        config.write_text("mode: off\nlocks: trace\n")
+        return profilers.wrench(load.program, load.args, load.include, "--config", config)
     mode = {"few classes": "adaptive", "monitors": "off"}.get(tool, tool)
     include = load.few if tool == "few classes" else load.include
     return profilers.wrench(load.program, load.args, include, "--mode", mode)

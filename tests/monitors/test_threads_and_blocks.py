@@ -1,12 +1,15 @@
 """The default monitors on real JVMs, with no class of the application rewritten."""
 
+import signal
+import time
+
 import pytest
 
 import instrumenter
 from instrumenter.analysis.thread_timeline import all_timelines
 from instrumenter.jvm.agent_jar import agent_jar
 from instrumenter.model_monitors import METERS
-from tests.safety.agent import snapshot_where, table
+from tests.safety.agent import agent_flag, hazard, snapshot_where, table
 from tests.support import Run, agent_errors, default_jdk, java, profile, running
 
 MS = 1_000_000
@@ -162,11 +165,24 @@ def test_thread_churn_is_folded_within_the_budget(program):
     rows = run.rows("threads", match="^churn-")
     assert sum(row["members"] for row in rows) == 6000
     assert len(rows) < 200
-    # Samples cannot keep their pace here, and the profile says what it was.
-    assert table(run, "lock_watch")[0]["period_ns"] > 10 * MS
     assert run.recording["memory"]["used_bytes"] <= run.recording["memory"]["budget_bytes"]
     for line in all_timelines(run.profile):
         assert sum(each.cpu_ns for each in line.intervals) == line.thread.cpu_ns
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs SIGSTOP")
+def test_samples_that_cannot_keep_their_pace_say_what_it_was(tmp_path):
+    path = tmp_path / "stopped.wrench"
+    command = [default_jdk().tool("java"), agent_flag(path), *hazard("Ending").java_arguments]
+    with running(command) as jvm:
+        snapshot_where(path, lambda run: True)
+        jvm.send_signal(signal.SIGSTOP)
+        time.sleep(1)
+        jvm.send_signal(signal.SIGCONT)
+        stdout, stderr = jvm.communicate("\n")
+    run = Run(path, stdout, stderr, 0, None)
+    assert not agent_errors(path)
+    assert table(run, "lock_watch")[0]["period_ns"] > 10 * MS
 
 
 def test_a_runtime_of_java_base_says_what_it_cannot_watch(program, tmp_path):
