@@ -81,7 +81,7 @@ final class Poller extends AgentThread {
     try {
       notes.error(during, fault);
     } catch (OutOfMemoryError noRoom) {
-      // Even the word needs memory, and this thread must outlive a full heap.
+      // This thread must outlive a full heap.
     }
   }
 

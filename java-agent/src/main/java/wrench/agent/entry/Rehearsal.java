@@ -1,6 +1,7 @@
 package wrench.agent.entry;
 
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +42,10 @@ final class Rehearsal {
       } finally {
         scratch.toFile().delete();
       }
-    } catch (ClassNotFoundException renamed) {
-      recording.notes.error("rehearsing", renamed);
-    } catch (IOException noTemporaryFolder) {
+    } catch (IOException | InvalidPathException noTemporaryFolder) {
       // The first snapshot then initialises them.
+    } catch (ClassNotFoundException | RuntimeException fault) {
+      recording.notes.error("rehearsing", fault);
     }
   }
 }
