@@ -121,3 +121,13 @@ def test_virtual_thread_churn_is_counted_within_the_budget(program):
     run = profile(program("Churn"), args=[100_000, "virtual"], config=config, **options)
     assert by_place(run)["Class", "count"]["acquired"] == 100_000
     assert run.recording["memory"]["used_bytes"] <= run.recording["memory"]["budget_bytes"]
+
+
+def test_a_wait_across_two_of_the_recorders_files_keeps_its_method(program, jdk, tmp_path):
+    # A small heap makes the first file a short one.
+    options = ["-Xmx64m", f"-Djava.io.tmpdir={tmp_path}"]
+    config = {"locks": "trace", "mode": "off"}
+    run = profile(program("Straddle"), config=config, jdk=jdk, jvm_options=options)
+    row = by_place(run)["Straddle", "late"]
+    assert row["contended"] == 1
+    assert 499 * MS <= row["wait_ns"] <= run.recording["duration_ns"]

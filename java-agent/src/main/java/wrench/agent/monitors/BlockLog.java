@@ -75,11 +75,12 @@ final class BlockLog {
 
   /** Adds a wait that the recorder timed, or corrects the sample that saw it too. */
   void addTimed(Block timed) {
-    Block sampled = takeSampleOf(timed);
+    Block sampled = sampleOf(timed);
     if (sampled == null) {
       add(timed);
       return;
     }
+    untimed.get(timed.threadId).remove(sampled.firstSeen);
     sampled.from = timed.from;
     sampled.to = timed.to;
     sampled.timed = true;
@@ -200,7 +201,8 @@ final class BlockLog {
     return Arrays.asList(thread, block.waiting.kind, block.waiting.lock, stack);
   }
 
-  private Block takeSampleOf(Block timed) {
+  /** The sampled block that is the same wait, or null. */
+  Block sampleOf(Block timed) {
     if (untimed == null) {
       untimed = new HashMap<>();
       for (Block block : blocks) {
@@ -221,7 +223,7 @@ final class BlockLog {
       if (block.waiting.kind.equals(timed.waiting.kind)
           && block.lastSeen <= timed.to + SLACK_NANOS
           && block.lastSeen - block.firstSeen <= 2 * (timed.to - timed.from)) {
-        return ofThread.remove(seen.getKey());
+        return block;
       }
     }
     return null;

@@ -92,7 +92,9 @@ final class FlightBlocks implements FlightFeed.Listener {
   private void record(Block block) {
     synchronized (log) {
       if (!block.own) {
-        BlockLog.Total total = log.totalOf(block);
+        // Up to JDK 17 the recorder loses the stack of a wait that began in an earlier file.
+        Block sampled = block.stack == null ? log.sampleOf(block) : null;
+        BlockLog.Total total = log.totalOf(sampled == null ? block : sampled);
         total.timed++;
         total.timedNanos += block.to - block.from;
         total.cover(block.from, block.to);
