@@ -1,8 +1,9 @@
 """Profiles that earlier agents wrote stay readable. Never record one of these again; add another.
 
 version-1.wrench is Till.java in the default mode, and version-1-sampled.wrench in `mode: sample`.
-version-1-locks.wrench is examples/findings/deadlock/Wrong.java under `locks: trace`. The host's
-name and paths are replaced.
+version-1-locks.wrench is examples/findings/deadlock/Wrong.java under `locks: trace`. The others
+are tests/released/program/Depot.java; see test_released_profiles.py. The host's name and paths
+are replaced.
 """
 
 from pathlib import Path
@@ -10,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from instrumenter import load
-from instrumenter.analysis.query import Query
-from instrumenter.analysis.view import view_names
-from instrumenter.reports.formats import render
-from instrumenter.reports.style import Style
-from tests.views.builder import named
+from tests.released.surface import cli, stored, views
+
+
+def named(rows):
+    return {row["method"]: row for row in rows}
 
 
 @pytest.fixture(scope="module")
@@ -41,16 +42,16 @@ def test_sites_add_up_to_the_counts(profile):
     ("metric", "field"), [("cpu", "self_cpu_ns"), ("wall", "self_wall_ns"), ("calls", "calls")]
 )
 def test_exports_and_the_tree_agree_with_the_methods(profile, metric, field):
-    lines = render(profile, "methods", "collapsed", Query(metric=metric), Style()).chunks
+    lines = cli("report", stored("version-1"), "-f", "collapsed", "--metric", metric).text
     totals = [sum(row[field] or 0 for row in profile.rows(view)) for view in ("methods", "tree")]
-    assert totals == [sum(int(line.split()[-1]) for line in lines)] * 2
+    assert totals == [sum(int(line.split()[-1]) for line in lines.splitlines())] * 2
 
 
-@pytest.mark.parametrize("view", view_names())
+@pytest.mark.parametrize("view", views())
 def test_every_view_has_rows_or_a_reason(profile, view):
     rows = profile.rows(view)
     assert rows or rows.why_empty
-    assert b"till.Till" in b"".join(render(profile, view, "table", Query(), Style(80)).chunks)
+    assert "till.Till" in cli("report", stored("version-1"), "-v", view).text
 
 
 def test_threads_locks_and_collectors_open_whole():
