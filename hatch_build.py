@@ -11,7 +11,7 @@ class JarsHook(BuildHookInterface):
             return  # a checkout builds its jars when their sources change
         sys.path.insert(0, self.root)
         from instrumenter.errors import WrenchError
-        from instrumenter.jvm.agent_jar import agent_jar, demo_jar
+        from instrumenter.recording.agent_jar import agent_jar, demo_jar
 
         try:
             for jar in (agent_jar(), demo_jar()):

@@ -10,7 +10,7 @@ import statistics
 import sys
 import time
 
-from instrumenter.jvm.discovery import find_jvm
+from instrumenter.recording.discovery import find_jvm
 from tests.support import WRENCH, compile_program
 from tests.support.commands import execute
 

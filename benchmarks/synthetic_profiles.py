@@ -8,8 +8,9 @@ import sys
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from instrumenter import model, profile_file
-from instrumenter.profile_checks import complete_recording
+from instrumenter import model
+from instrumenter.storage import profile_file
+from instrumenter.storage.checks import complete_recording
 from tests.support import WRENCH, environment
 
 _THREADS = 4

@@ -9,19 +9,19 @@ if TYPE_CHECKING:
     from instrumenter.errors import WrenchError as WrenchError
     from instrumenter.profile import Profile as Profile
     from instrumenter.profile import load as load
-    from instrumenter.session import Session as Session
-    from instrumenter.session import attach as attach
-    from instrumenter.session import record as record
+    from instrumenter.recording.session import Session as Session
+    from instrumenter.recording.session import attach as attach
+    from instrumenter.recording.session import record as record
 
 # Imported on first use, so that `import instrumenter` costs nothing.
 _MODULE_OF = {
     "ApplicationFailed": "instrumenter.errors",
     "Profile": "instrumenter.profile",
-    "Session": "instrumenter.session",
+    "Session": "instrumenter.recording.session",
     "WrenchError": "instrumenter.errors",
-    "attach": "instrumenter.session",
+    "attach": "instrumenter.recording.session",
     "load": "instrumenter.profile",
-    "record": "instrumenter.session",
+    "record": "instrumenter.recording.session",
     "run": "instrumenter.api",
 }
 

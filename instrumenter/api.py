@@ -11,10 +11,10 @@ from typing import IO, Any
 
 from instrumenter.config import ConfigSource, Strings, load_config
 from instrumenter.errors import ApplicationFailed, WrenchError
-from instrumenter.jvm.application import ClassPath, PathLike, find_application
-from instrumenter.jvm.discovery import find_jvm
-from instrumenter.jvm.launch import launch
 from instrumenter.profile import Profile, load
+from instrumenter.recording.application import ClassPath, PathLike, find_application
+from instrumenter.recording.discovery import find_jvm
+from instrumenter.recording.launch import launch
 
 Stream = IO[Any] | int | None
 

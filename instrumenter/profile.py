@@ -3,13 +3,13 @@
 import os
 from collections.abc import Sequence
 
-from instrumenter import profile_file
-from instrumenter.analysis.cells import FIGURE_KINDS, Cells
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import select
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.warnings import warnings_of
+from instrumenter.storage import profile_file
+from instrumenter.views.cells import FIGURE_KINDS, Cells
+from instrumenter.views.selection import select
+from instrumenter.views.view import Column
 
 _NOTEBOOK_ROWS = 20
 
@@ -111,7 +111,7 @@ def load(path: str | os.PathLike[str], *, skip_damaged: bool = False) -> Profile
     """
     if not os.path.isdir(path):
         return Profile(profile_file.read(path), os.fspath(path))
-    from instrumenter.profile_merge import merge_files
+    from instrumenter.storage.merging import merge_files
 
     return Profile(merge_files([path], skip_damaged=skip_damaged), os.fspath(path))
 

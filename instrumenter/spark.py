@@ -7,10 +7,10 @@ from typing import Any
 
 from instrumenter.config import ConfigSource, Strings, load_config
 from instrumenter.errors import WrenchError
-from instrumenter.jvm import any_launcher
-from instrumenter.jvm.agent_jar import agent_jar
-from instrumenter.jvm.agent_options import agent_options
-from instrumenter.jvm.profile_folder import ProfileFolder
+from instrumenter.recording import portable_flags
+from instrumenter.recording.agent_jar import agent_jar
+from instrumenter.recording.agent_options import agent_options
+from instrumenter.recording.profile_folder import ProfileFolder
 
 
 def profiled_session(
@@ -37,7 +37,7 @@ def profiled_session(
     settings = load_config(
         config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
     )
-    any_launcher.check_patterns_if_possible(settings)
+    portable_flags.check_patterns_if_possible(settings)
     jar = agent_jar()
     folder = ProfileFolder(output, "spark")
     if folder.earlier:
@@ -48,8 +48,8 @@ def profiled_session(
             RuntimeWarning,
             stacklevel=2,
         )
-    ours = any_launcher.spark_settings(agent_options(settings), folder.path.resolve())
-    ours |= {"spark.jars": jar.as_uri(), **any_launcher.spark_jvm_settings(settings)}
+    ours = portable_flags.spark_settings(agent_options(settings), folder.path.resolve())
+    ours |= {"spark.jars": jar.as_uri(), **portable_flags.spark_jvm_settings(settings)}
     driver = _running_driver()
     given = dict(builder._options)
     theirs = (_defaults() if driver is None else _settings_of_driver()) | given

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from instrumenter.analysis.attribution import attribute
-from instrumenter.analysis.figures import Attribution
 from instrumenter.analysis.names import ReadableNames
 from instrumenter.analysis.query import Query, searcher
+from instrumenter.analysis.time.attribution import attribute
+from instrumenter.analysis.time.figures import Attribution
 from instrumenter.errors import WrenchError
 from instrumenter.model import (
     UNATTRIBUTED,
@@ -20,7 +20,7 @@ from instrumenter.model import (
     frame_name,
     method_name,
 )
-from instrumenter.model_columns import MalformedError
+from instrumenter.model.columns import MalformedError
 
 T = TypeVar("T")
 

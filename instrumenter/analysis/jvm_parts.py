@@ -6,11 +6,11 @@ from operator import attrgetter, itemgetter
 from typing import Any, TypeVar
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.figures import Attribution
 from instrumenter.analysis.query import Query, searcher
+from instrumenter.analysis.time.figures import Attribution
 from instrumenter.errors import WrenchError
 from instrumenter.model import ROW_TYPES
-from instrumenter.model_columns import Table
+from instrumenter.model.columns import Table
 
 AnalysisT = TypeVar("AnalysisT", bound=Analysis)
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from instrumenter.errors import WrenchError
 
 GROUPS = ("class", "package")
 METRICS = ("cpu", "wall", "calls", "allocations", "bytes")
+
+Row = dict[str, Any]  # what a view answers with
 
 
 class Query(NamedTuple):

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from instrumenter.analysis.call_tree import Node, call_tree, walk
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.time.call_tree import Node, call_tree, walk
 
 _MOST_METHODS = 30
 _MOST_CALLERS = 5

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.view import Row
+from instrumenter.analysis.query import Row
 
 
 def add_up(parts: Sequence[Any], fields: Sequence[str]) -> Row:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.near_misses import nearest, package_hint
-from instrumenter.analysis.units import format_time
-from instrumenter.model import Recording
+from instrumenter.model import MERGE_NOTE, Recording
+from instrumenter.model.units import format_time
 
-MERGE_NOTE = "merge"  # the kind of a note about all the JVMs, which the first one carries
 _MOST_OF_A_KIND = 5
 
 

@@ -14,9 +14,9 @@ from instrumenter.cli import options
 from instrumenter.cli.report_options import say
 from instrumenter.config import Config, load_config
 from instrumenter.errors import WrenchError
-from instrumenter.jvm import any_launcher
-from instrumenter.jvm.agent_jar import AGENT_JAR, agent_jar
-from instrumenter.jvm.agent_options import agent_options, javaagent_flag
+from instrumenter.recording import portable_flags
+from instrumenter.recording.agent_jar import AGENT_JAR, agent_jar
+from instrumenter.recording.agent_options import agent_options, javaagent_flag
 
 
 def command(
@@ -63,16 +63,16 @@ def command(
     settings = load_config(
         config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
     )
-    any_launcher.check_patterns_if_possible(settings)
+    portable_flags.check_patterns_if_possible(settings)
     local_jar = _write_jar(write_jar) if write_jar else agent_jar()
     jar = jar_at or str(local_jar)
     if spark:
         print(shlex.join(_spark_submit_words(settings, jar, output or ".", jvm_flags)))
     else:
-        flags = any_launcher.portable_flags(settings) if jvm_flags else []
+        flags = portable_flags.portable_flags(settings) if jvm_flags else []
         folder = {"folder": output} if output else {}
         flag = javaagent_flag(Path(jar), agent_options(settings, **folder))
-        print(any_launcher.quoted_for_jvm([*flags, flag]) if jvm_flags else flag)
+        print(portable_flags.quoted_for_jvm([*flags, flag]) if jvm_flags else flag)
     if write_jar and not quiet:
         say(f"Wrote {local_jar}.")
     if settings.jvm_options and not jvm_flags:
@@ -82,9 +82,9 @@ def command(
 
 
 def _spark_submit_words(config: Config, jar: str, folder: str, jvm_flags: bool) -> list[str]:
-    settings = any_launcher.spark_settings(agent_options(config), folder)
+    settings = portable_flags.spark_settings(agent_options(config), folder)
     if jvm_flags:
-        settings |= any_launcher.spark_jvm_settings(config)
+        settings |= portable_flags.spark_jvm_settings(config)
     pairs = (("--conf", f"{key}={value}") for key, value in settings.items())
     return ["--jars", jar, *(word for pair in pairs for word in pair)]
 

@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from instrumenter import profile_file
 from instrumenter.cli import options
 from instrumenter.cli.ending import EndRequest
 from instrumenter.cli.running import print_summary
@@ -16,11 +15,12 @@ from instrumenter.cli.status_line import StatusLine
 from instrumenter.cli.watching import require_terminal, watch
 from instrumenter.config import Config, load_config
 from instrumenter.errors import WrenchError
-from instrumenter.jvm.attach.checks import attachable
-from instrumenter.jvm.attach.mailbox import PROFILE, JvmEnded
-from instrumenter.jvm.attach.processes import Process
-from instrumenter.jvm.destination import Destination
-from instrumenter.session import Session, attach
+from instrumenter.recording.attach.checks import attachable
+from instrumenter.recording.attach.mailbox import PROFILE, JvmEnded
+from instrumenter.recording.attach.processes import Process
+from instrumenter.recording.destination import Destination
+from instrumenter.recording.session import Session, attach
+from instrumenter.storage import profile_file
 
 _FIRST_JAVA_THAT_WARNS = 21
 _POLL_SECONDS = 0.1

@@ -7,16 +7,16 @@ from typing import Annotated
 
 import typer
 
-from instrumenter.analysis.cells import printable
 from instrumenter.analysis.near_misses import nearest, package_hint
-from instrumenter.analysis.units import counted
 from instrumenter.cli import options
 from instrumenter.config import Config, load_config
-from instrumenter.jvm.application import find_application
-from instrumenter.jvm.discovery import find_jvm
-from instrumenter.jvm.dry_run import DryRun, MatchedMethod, PatternResult, dry_run
-from instrumenter.jvm.refusals import require_main_class
 from instrumenter.model import Method, method_name
+from instrumenter.model.units import counted
+from instrumenter.recording.application import find_application
+from instrumenter.recording.discovery import find_jvm
+from instrumenter.recording.dry_run import DryRun, MatchedMethod, PatternResult, dry_run
+from instrumenter.recording.refusals import require_main_class
+from instrumenter.views.cells import printable
 
 _PACKAGES_SHOWN = 15
 _METHODS_SHOWN = 20

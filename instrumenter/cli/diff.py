@@ -58,11 +58,11 @@ def command(
     wrench diff old.wrench new.wrench
     wrench diff old.wrench new.wrench --max-increase calls=10% -o comment.md
     """
-    from instrumenter.analysis.diff import Comparison
-    from instrumenter.analysis.gate import judge, parse_limit
+    from instrumenter.compare.diff import Comparison
+    from instrumenter.compare.gate import judge, parse_limit
     from instrumenter.profile import load
-    from instrumenter.profile_file import paused_gc
     from instrumenter.reports.diff import gate_lines, gate_text, render
+    from instrumenter.storage.profile_file import paused_gc
 
     query = Query(
         match=match,

@@ -12,9 +12,9 @@ from instrumenter.cli import options
 from instrumenter.cli.running import tell
 from instrumenter.config import load_config
 from instrumenter.errors import WrenchError
-from instrumenter.jvm import any_command
-from instrumenter.jvm.any_launcher import check_patterns_if_possible
-from instrumenter.jvm.profile_folder import ProfileFolder
+from instrumenter.recording import exec_command
+from instrumenter.recording.portable_flags import check_patterns_if_possible
+from instrumenter.recording.profile_folder import ProfileFolder
 
 if TYPE_CHECKING:
     from instrumenter.profile import Profile
@@ -52,18 +52,18 @@ def command(
         config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
     )
     check_patterns_if_possible(settings)
-    if home := any_command.jvm_that_refuses_agents(words[0]):
+    if home := exec_command.jvm_that_refuses_agents(words[0]):
         tell(
             f"wrench: warning: the JVM in {home} lacks the module java.instrument, so the command "
             "runs unprofiled. Add the module to jlink's --add-modules, or set JAVA_HOME to the "
             "JVM that the command uses."
         )
-        raise typer.Exit(_exit_code(any_command.run_command(words, None)))
+        raise typer.Exit(_exit_code(exec_command.run_command(words, None)))
     folder = ProfileFolder(output, Path(words[0]).stem)
     try:
-        tool_options = any_command.tool_options(settings, folder.path)
+        tool_options = exec_command.tool_options(settings, folder.path)
         _warn_if_long(tool_options)
-        status = any_command.run_command(words, tool_options)
+        status = exec_command.run_command(words, tool_options)
     except WrenchError:
         folder.abandon()
         raise
@@ -79,16 +79,16 @@ def _exit_code(status: int) -> int:
 
 
 def _warn_if_long(tool_options: str) -> None:
-    too_long = len(os.fsencode(tool_options)) > any_command.LONGEST_FOR_JAVA_8
-    if too_long and os.environ.get(any_command.VARIABLE):
+    too_long = len(os.fsencode(tool_options)) > exec_command.LONGEST_FOR_JAVA_8
+    if too_long and os.environ.get(exec_command.VARIABLE):
         tell(
-            f"wrench: warning: {any_command.VARIABLE} is now so long that Java 8 would ignore it, "
+            f"wrench: warning: {exec_command.VARIABLE} is now so long that Java 8 would ignore it, "
             "and your own options with it. If the command starts Java 8, use fewer patterns."
         )
 
 
 def _report(folder: ProfileFolder, status: int, quiet: bool) -> None:
-    from instrumenter.analysis.units import counted
+    from instrumenter.model.units import counted
     from instrumenter.reports.summary import render_summary, render_warnings
 
     if status < 0:
@@ -109,7 +109,7 @@ def _report(folder: ProfileFolder, status: int, quiet: bool) -> None:
 
 def _merged(folder: ProfileFolder) -> "Profile":
     from instrumenter.profile import Profile
-    from instrumenter.profile_merge import merge_files
+    from instrumenter.storage.merging import merge_files
 
     return Profile(merge_files(folder.new_profiles(), skip_damaged=True), str(folder.path))
 
@@ -126,7 +126,7 @@ def _await_exits(profile: "Profile") -> bool:
 def _why_no_profile(folder: Path, status: int) -> str:
     text = (
         "wrench: warning: no profile was written. The command started no JVM of Java 11 or later, "
-        f"or did not pass {any_command.VARIABLE} on, as sudo, ssh and containers do not (use "
+        f"or did not pass {exec_command.VARIABLE} on, as sudo, ssh and containers do not (use "
         "`wrench agent` there), or gave the work to a daemon (`gradle --no-daemon` does not). "
         f"A JVM that it left running will write to {folder}."
     )

@@ -11,11 +11,11 @@ import typer
 from instrumenter.cli import options
 from instrumenter.config.template import starting_config
 from instrumenter.errors import WrenchError
-from instrumenter.jvm.application import find_application
-from instrumenter.jvm.class_files import class_files
-from instrumenter.jvm.discovery import find_jvm
-from instrumenter.jvm.dry_run import own_patterns
-from instrumenter.jvm.refusals import require_main_class
+from instrumenter.recording.application import find_application
+from instrumenter.recording.class_files import class_files
+from instrumenter.recording.discovery import find_jvm
+from instrumenter.recording.dry_run import own_patterns
+from instrumenter.recording.refusals import require_main_class
 
 _LIBRARIES_OFFERED = 8
 

@@ -25,11 +25,11 @@ def command(
 
     Counts stay exact, estimates stay marked, and every figure remembers its JVM.
     """
-    from instrumenter.analysis.units import counted
+    from instrumenter.model.units import counted
     from instrumenter.profile import Profile
-    from instrumenter.profile_merge import check_replaceable, merge_files
     from instrumenter.reports.pages import report_command
     from instrumenter.reports.summary import render_warnings
+    from instrumenter.storage.merging import check_replaceable, merge_files
 
     progress = _show_progress if sys.stderr.isatty() else None
     profile = Profile(

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from instrumenter.analysis.cells import printable
 from instrumenter.analysis.query import unknown_choice
-from instrumenter.jvm.attach.processes import running_jvms
+from instrumenter.recording.attach.processes import running_jvms
 from instrumenter.reports.style import Style, pad, text_width
+from instrumenter.views.cells import printable
 
 _FORMATS = ("table", "json")
 _HEADINGS = ("pid", "user", "version", "main")

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.view import find_view, view_names
 from instrumenter.cli import report_options as options
+from instrumenter.views.view import find_view, view_names
 
 
 def command(
@@ -46,9 +46,9 @@ def command(
     wrench report app.wrench -o app.html                a page to explore
     """
     from instrumenter.profile import load
-    from instrumenter.profile_file import paused_gc
     from instrumenter.reports.formats import render
     from instrumenter.reports.summary import render_warnings
+    from instrumenter.storage.profile_file import paused_gc
 
     query = Query(
         match=match,

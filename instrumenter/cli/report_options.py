@@ -117,7 +117,7 @@ class Destination:
             raise WrenchError(f"-o {output} would replace the profile. Name another file.")
 
     def deliver(self, chunks: Iterable[bytes]) -> None:
-        from instrumenter.profile_file import write_atomically
+        from instrumenter.storage.profile_file import write_atomically
 
         output = self._output
         if output is None and self._show:
@@ -138,7 +138,7 @@ class Destination:
 
 
 def say(text: str) -> None:
-    from instrumenter.analysis.cells import printable
+    from instrumenter.views.cells import printable
 
     print(f"wrench: {printable(text)}", file=sys.stderr)
 

@@ -7,8 +7,8 @@ import typer
 from instrumenter.cli import options
 from instrumenter.cli.running import run_and_report
 from instrumenter.config import load_config
-from instrumenter.jvm.application import find_application
-from instrumenter.jvm.discovery import find_jvm
+from instrumenter.recording.application import find_application
+from instrumenter.recording.discovery import find_jvm
 
 
 def command(

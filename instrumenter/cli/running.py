@@ -10,11 +10,11 @@ from pathlib import Path
 
 from instrumenter.config import Config
 from instrumenter.errors import WrenchError
-from instrumenter.jvm.agent_jar import agent_jar
-from instrumenter.jvm.application import Application
-from instrumenter.jvm.discovery import Jvm
-from instrumenter.jvm.launch import launch
-from instrumenter.jvm.signals import SignalRelay
+from instrumenter.recording.agent_jar import agent_jar
+from instrumenter.recording.application import Application
+from instrumenter.recording.discovery import Jvm
+from instrumenter.recording.launch import launch
+from instrumenter.recording.signals import SignalRelay
 
 
 def run_and_report(
@@ -49,8 +49,8 @@ def run_and_report(
 def print_summary(path: Path, quiet: bool) -> None:
     """Never fails, for the exit code belongs to the application."""
     from instrumenter.profile import load
-    from instrumenter.profile_file import paused_gc
     from instrumenter.reports.summary import render_summary, render_warnings
+    from instrumenter.storage.profile_file import paused_gc
 
     try:
         with paused_gc():

@@ -3,10 +3,10 @@
 import contextlib
 import sys
 
-from instrumenter.analysis.cells import printable
-from instrumenter.analysis.units import counted
-from instrumenter.jvm.attach.mailbox import Progress
+from instrumenter.model.units import counted
+from instrumenter.recording.attach.mailbox import Progress
 from instrumenter.reports.style import Style
+from instrumenter.views.cells import printable
 
 _BAR_CELLS = 24
 

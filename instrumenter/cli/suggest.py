@@ -33,9 +33,9 @@ def command(
 
     It holds the expensive branch without its hot trivial methods.
     """
-    from instrumenter.analysis.cells import printable
     from instrumenter.analysis.suggestion import suggest
     from instrumenter.profile import load
+    from instrumenter.views.cells import printable
 
     suggestion = suggest(load(profile))
     if suggestion is None:

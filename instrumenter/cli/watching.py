@@ -15,13 +15,13 @@ from instrumenter.cli.running import print_summary
 from instrumenter.cli.status_line import StatusLine
 from instrumenter.config import Config
 from instrumenter.errors import WrenchError
-from instrumenter.jvm.application import Application
-from instrumenter.jvm.attach.mailbox import JvmEnded, Mailbox
-from instrumenter.jvm.attach.processes import Process
-from instrumenter.jvm.destination import Destination
-from instrumenter.jvm.discovery import Jvm
-from instrumenter.jvm.launch import has_reached_main, launch
-from instrumenter.session import Session
+from instrumenter.recording.application import Application
+from instrumenter.recording.attach.mailbox import JvmEnded, Mailbox
+from instrumenter.recording.attach.processes import Process
+from instrumenter.recording.destination import Destination
+from instrumenter.recording.discovery import Jvm
+from instrumenter.recording.launch import has_reached_main, launch
+from instrumenter.recording.session import Session
 
 if TYPE_CHECKING:
     from instrumenter.live.output import Streams

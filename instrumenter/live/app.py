@@ -15,12 +15,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import ContentSwitcher, Footer, Static
 
-from instrumenter.analysis.cells import printable
 from instrumenter.config import Config
 from instrumenter.config.writing import as_yaml
 from instrumenter.errors import WrenchError
-from instrumenter.jvm.attach.mailbox import Progress
-from instrumenter.jvm.destination import Destination
 from instrumenter.live import calls, dialogs, locks
 from instrumenter.live.collectors import GcPane
 from instrumenter.live.feed import DATA_TABS, Feed
@@ -28,8 +25,11 @@ from instrumenter.live.output import OutputPane, Streams
 from instrumenter.live.pane import Pane, TablePane
 from instrumenter.live.settings import ConfigPane
 from instrumenter.live.threads import ThreadsPane
-from instrumenter.profile_file import paused_gc
+from instrumenter.recording.attach.mailbox import Progress
+from instrumenter.recording.destination import Destination
 from instrumenter.reports.style import Style
+from instrumenter.storage.profile_file import paused_gc
+from instrumenter.views.cells import printable
 
 T = TypeVar("T")
 

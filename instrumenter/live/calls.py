@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from instrumenter.analysis.names import split_name
-from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import Selection, select
+from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.totals import add_up, known_sum, percent
-from instrumenter.analysis.view import Column, Row
 from instrumenter.live.feed import Feed
 from instrumenter.live.pane import Level, stack_level
 from instrumenter.live.sheet import Sheet
+from instrumenter.views.selection import Selection, select
+from instrumenter.views.view import Column
 
 _SHARE = Column("share", "percent", "share", spare=1)
 _GONE = "It has no figures since the data was cleared."

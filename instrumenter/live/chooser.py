@@ -7,10 +7,11 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from instrumenter.analysis.view import Column, Row
-from instrumenter.jvm.attach.processes import running_jvms
+from instrumenter.analysis.query import Row
 from instrumenter.live.sheet import Sheet
 from instrumenter.live.table import RowTable
+from instrumenter.recording.attach.processes import running_jvms
+from instrumenter.views.view import Column
 
 _COLUMNS = (
     Column("pid", "id", "pid"),

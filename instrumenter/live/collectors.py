@@ -7,14 +7,14 @@ from typing import ClassVar, NamedTuple
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from instrumenter.analysis.cells import printable
-from instrumenter.analysis.gc_series import gc_series
-from instrumenter.analysis.units import counted, format_bytes, format_time
-from instrumenter.analysis.view import find_view
+from instrumenter.analysis.gc.series import gc_series
 from instrumenter.live.clock import interval_of, starts_of
 from instrumenter.live.feed import Feed
 from instrumenter.live.pane import Pane
-from instrumenter.model_monitors import GcInterval
+from instrumenter.model.monitors import GcInterval
+from instrumenter.model.units import counted, format_bytes, format_time
+from instrumenter.views.cells import printable
+from instrumenter.views.view import find_view
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _MARGIN = 10

@@ -4,12 +4,12 @@ import contextlib
 import os
 from collections.abc import Iterable
 
-from instrumenter.analysis.merge import Merger
 from instrumenter.config import Config
 from instrumenter.errors import WrenchError
-from instrumenter.jvm.attach.mailbox import PROFILE, JvmEnded
 from instrumenter.profile import Profile
-from instrumenter.session import Session
+from instrumenter.recording.attach.mailbox import PROFILE, JvmEnded
+from instrumenter.recording.session import Session
+from instrumenter.storage.merger import Merger
 
 DATA_TABS = ("cpu", "memory", "threads", "locks", "gc")
 

@@ -2,11 +2,12 @@
 
 import re
 
-from instrumenter.analysis.cells import FIGURE_KINDS
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Row
 from instrumenter.live.sheet import Sheet
 from instrumenter.reports.style import Style, text_width
 from instrumenter.reports.terminal_table import shorten_all
+from instrumenter.views.cells import FIGURE_KINDS
+from instrumenter.views.view import Column
 
 GAP = "  "
 

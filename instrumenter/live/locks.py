@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from instrumenter.analysis.names import split_name
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Row
 from instrumenter.live.calls import no_profile, selection_of
 from instrumenter.live.clock import starts_of
 from instrumenter.live.feed import Feed
 from instrumenter.live.pane import Level, stack_level
 from instrumenter.live.sheet import Sheet
+from instrumenter.views.view import Column
 
 _SPARE = {"stack": 4, "ongoing": 3, "time_ns": 5}
 

@@ -16,9 +16,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, Log
 
-from instrumenter.analysis.cells import printable
 from instrumenter.live.feed import Feed
 from instrumenter.live.pane import Pane
+from instrumenter.views.cells import printable
 
 _KEPT_LINES = 5000
 _LONGEST_LINE = 2000

@@ -9,11 +9,12 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import Input, Static
 
-from instrumenter.analysis.cells import printable
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Row
 from instrumenter.live.feed import Feed
 from instrumenter.live.sheet import Sheet
 from instrumenter.live.table import RowTable
+from instrumenter.views.cells import printable
+from instrumenter.views.view import Column
 
 
 class Pane(Vertical):

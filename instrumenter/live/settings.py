@@ -12,11 +12,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.message import Message
 from textual.widgets import Button, Checkbox, Input, Label, Select, Static, TextArea
 
-from instrumenter.analysis.cells import printable
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import select
-from instrumenter.analysis.units import counted
-from instrumenter.analysis.view import Column
 from instrumenter.config import Config, load_config
 from instrumenter.config.settings import MODES
 from instrumenter.config.writing import duration_text
@@ -26,7 +22,11 @@ from instrumenter.live.feed import Feed
 from instrumenter.live.pane import Level, Pane, TablePane
 from instrumenter.live.sheet import Sheet
 from instrumenter.live.table import RowTable
-from instrumenter.session import Session
+from instrumenter.model.units import counted
+from instrumenter.recording.session import Session
+from instrumenter.views.cells import printable
+from instrumenter.views.selection import select
+from instrumenter.views.view import Column
 
 _TYPING_PAUSE_SECONDS = 0.05
 

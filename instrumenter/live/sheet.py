@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from instrumenter.analysis.cells import FIGURE_KINDS, Cells
-from instrumenter.analysis.selection import Selection
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Row
+from instrumenter.views.cells import FIGURE_KINDS, Cells
+from instrumenter.views.selection import Selection
+from instrumenter.views.view import Column
 
 _SAMPLE_ROWS = 40
 

@@ -11,11 +11,12 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from instrumenter.analysis.cells import FIGURE_KINDS, printable
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Row
 from instrumenter.live.layout import GAP, Layout
 from instrumenter.live.sheet import Sheet
 from instrumenter.reports.style import Style, pad
+from instrumenter.views.cells import FIGURE_KINDS, printable
+from instrumenter.views.view import Column
 
 _STRIP = {"█": "bar", "▒": "alarm"}
 

@@ -6,21 +6,21 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.query import Query
-from instrumenter.analysis.thread_timeline import Timeline, all_timelines, why_no_threads
+from instrumenter.analysis.locks.waits import blocks
+from instrumenter.analysis.query import Query, Row
+from instrumenter.analysis.threads.timeline import Timeline, all_timelines, why_no_threads
 from instrumenter.analysis.totals import known_sum
-from instrumenter.analysis.units import counted, format_time
-from instrumenter.analysis.view import Column, Row
-from instrumenter.analysis.waits import blocks
 from instrumenter.live.calls import no_profile
 from instrumenter.live.clock import interval_of, starts_of
 from instrumenter.live.feed import Feed
 from instrumenter.live.locks import waits_level
 from instrumenter.live.pane import Level, TablePane
 from instrumenter.live.sheet import Sheet
-from instrumenter.model_monitors import CONTENDED_KINDS, METERS
+from instrumenter.model.monitors import CONTENDED_KINDS, METERS
+from instrumenter.model.units import counted, format_time
 from instrumenter.reports.drawings.threads import strip
 from instrumenter.reports.style import Style
+from instrumenter.views.view import Column
 
 _METERS = (
     Column("cpu_ns", "time", "cpu"),

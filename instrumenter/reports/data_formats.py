@@ -5,8 +5,9 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
-from instrumenter.analysis.cells import printable
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Row
+from instrumenter.views.cells import printable
+from instrumenter.views.view import Column
 
 FORMATS = ("csv", "tsv", "json")
 

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from instrumenter.analysis.cells import callers, printable
-from instrumenter.analysis.diff import Comparison
-from instrumenter.analysis.gate import Verdict, stacks_that_grew
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import Selection
-from instrumenter.analysis.units import counted, format_bytes, format_time
+from instrumenter.compare.diff import Comparison
+from instrumenter.compare.gate import Verdict, stacks_that_grew
 from instrumenter.errors import WrenchError
+from instrumenter.model.units import counted, format_bytes, format_time
 from instrumenter.reports import data_formats, documents
 from instrumenter.reports.exports import Rendered, encoded
 from instrumenter.reports.formats import TABLE_FORMATS, for_format
 from instrumenter.reports.pages import Page, page_of
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal import page_lines
+from instrumenter.views.cells import callers, printable
+from instrumenter.views.selection import Selection
 
 _EXCESSES_SHOWN = 10
 _FRAMES_SHOWN = 8

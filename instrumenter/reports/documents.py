@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from instrumenter.analysis.cells import FIGURE_KINDS, Cells, printable
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Row
 from instrumenter.reports.pages import Page
+from instrumenter.views.cells import FIGURE_KINDS, Cells, printable
+from instrumenter.views.view import Column
 
 _LATEX = {
     **{char: f"\\{char}" for char in "&%$#_{}"},

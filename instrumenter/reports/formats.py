@@ -5,16 +5,16 @@ import pkgutil
 from pathlib import Path
 from types import ModuleType
 
+from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.jvm_parts import chosen_jvms
 from instrumenter.analysis.query import Query, unknown_choice
-from instrumenter.analysis.selection import select
 from instrumenter.errors import WrenchError
-from instrumenter.profile import Profile
 from instrumenter.reports import data_formats, documents, exports
 from instrumenter.reports.exports import Rendered, encoded
 from instrumenter.reports.pages import TOP_ROWS, page_of
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal import selection_lines
+from instrumenter.views.selection import select
 
 TABLE_FORMATS = ("table", *documents.MARKUPS, *data_formats.FORMATS)
 
@@ -67,7 +67,7 @@ def for_format(query: Query, format_name: str) -> Query:
     return query._replace(for_people=True, limit=TOP_ROWS if query.limit is None else query.limit)
 
 
-def render(profile: Profile, view: str, format_name: str, query: Query, style: Style) -> Rendered:
+def render(profile: Analysis, view: str, format_name: str, query: Query, style: Style) -> Rendered:
     if format_name not in TABLE_FORMATS:
         if format_name != "html" and query.metric is None and view.startswith("allocation"):
             query = query._replace(metric="allocations")

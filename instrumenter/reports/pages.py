@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import Selection
-from instrumenter.analysis.units import counted, format_time
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Query, Row
 from instrumenter.model import Recording
+from instrumenter.model.units import counted, format_time
+from instrumenter.views.cells import printable
+from instrumenter.views.selection import Selection
+from instrumenter.views.view import Column
 
 TOP_ROWS = 20
 _LONGEST_COMMAND = 60

@@ -3,17 +3,17 @@
 import os
 import sys
 
-from instrumenter.analysis.cells import Cells
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import Selection, select
-from instrumenter.analysis.units import counted, format_time
-from instrumenter.analysis.view import find_view
 from instrumenter.analysis.warnings import remarks_of, warnings_of
+from instrumenter.model.units import counted, format_time
 from instrumenter.reports.pages import describe, report_command
 from instrumenter.reports.style import UNBOUNDED, Style
 from instrumenter.reports.terminal import note_lines, step_lines
 from instrumenter.reports.terminal_table import TerminalTable
+from instrumenter.views.cells import Cells
+from instrumenter.views.selection import Selection, select
+from instrumenter.views.view import find_view
 
 _PIPED_WIDTH = 120
 _METHODS = 8

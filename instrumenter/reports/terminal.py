@@ -3,11 +3,11 @@
 import importlib
 from types import ModuleType
 
-from instrumenter.analysis.cells import Cells, printable
-from instrumenter.analysis.selection import Selection
 from instrumenter.reports.pages import Page, page_of
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal_table import TerminalTable
+from instrumenter.views.cells import Cells, printable
+from instrumenter.views.selection import Selection
 
 
 def selection_lines(selection: Selection, style: Style) -> list[str]:

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from instrumenter.analysis.cells import FIGURE_KINDS, Cells, callers, printable, threads_text
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Row
 from instrumenter.reports.style import Style, pad, text_width
+from instrumenter.views.cells import FIGURE_KINDS, Cells, callers, printable, threads_text
+from instrumenter.views.view import Column
 
 _GAP = "  "
 _BAR = 6

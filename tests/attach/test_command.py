@@ -11,7 +11,7 @@ import sys
 import pytest
 
 import instrumenter
-from instrumenter.jvm.agent_jar import agent_jar
+from instrumenter.recording.agent_jar import agent_jar
 from tests.attach.targets import DESK, SELL, calls, desk_program, eventually, server
 from tests.support import WRENCH, Program, all_jdks, running, wrench
 

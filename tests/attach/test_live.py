@@ -14,19 +14,19 @@ import pytest
 from textual.app import App
 
 import instrumenter
-from instrumenter.analysis.view import Column
 from instrumenter.cli.ending import EndRequest
 from instrumenter.cli.status_line import StatusLine
 from instrumenter.cli.watching import watch
 from instrumenter.config import load_config
 from instrumenter.config.writing import as_yaml
-from instrumenter.jvm.destination import Destination
 from instrumenter.live import output
 from instrumenter.live.app import LiveApp
 from instrumenter.live.chooser import Chooser
 from instrumenter.live.feed import Feed
 from instrumenter.live.sheet import Sheet
 from instrumenter.live.table import RowTable
+from instrumenter.recording.destination import Destination
+from instrumenter.views.view import Column
 from tests.attach.targets import DESK, PATIENCE_SECONDS, SELL, calls, server
 from tests.support import running
 

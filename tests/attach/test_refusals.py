@@ -9,8 +9,8 @@ import sys
 import pytest
 
 import instrumenter
-from instrumenter.jvm.attach import checks
-from instrumenter.jvm.attach.processes import Process
+from instrumenter.recording.attach import checks
+from instrumenter.recording.attach.processes import Process
 from tests.attach.targets import eventually, server
 from tests.support import default_jdk, running, wrench
 

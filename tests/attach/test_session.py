@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import instrumenter
-from instrumenter.jvm.agent_jar import agent_jar
+from instrumenter.recording.agent_jar import agent_jar
 from tests.attach.targets import DESK, SELL, calls, desk_program, eventually, server
 from tests.support import agent_errors, all_jdks, compile_program, make_jar
 from tests.support.commands import execute

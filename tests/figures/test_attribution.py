@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from instrumenter import model
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import select
 from instrumenter.profile import Profile
+from instrumenter.views.selection import select
 from tests.figures.conftest import MS, self_total
 from tests.views.builder import Builder, bucket_of, named
 

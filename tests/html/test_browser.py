@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from instrumenter.analysis.diff import Comparison
-from instrumenter.analysis.gate import judge, parse_limit
-from instrumenter.analysis.units import format_bytes, format_time
+from instrumenter.compare.diff import Comparison
+from instrumenter.compare.gate import judge, parse_limit
+from instrumenter.model.units import format_bytes, format_time
 from instrumenter.profile import load
 from instrumenter.reports.diff import gate_lines
 from instrumenter.reports.html import render, render_diff

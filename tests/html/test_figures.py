@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from instrumenter.analysis.diff import Comparison
 from instrumenter.analysis.query import Query
+from instrumenter.compare.diff import Comparison
 from instrumenter.errors import WrenchError
 from instrumenter.reports.html import flame_scopes, flames, render, render_diff, tables
 from tests.html.sections import frames_of, rows_of, sections_in

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from instrumenter.model_monitors import Block
+from instrumenter.model.monitors import Block
 from instrumenter.reports.html import render, timelines
 from tests.html.browser import expect
 from tests.html.sections import sections_in

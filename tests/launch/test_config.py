@@ -11,7 +11,7 @@ from instrumenter.config import Config, load_config
 from instrumenter.config.settings import KEYS
 from instrumenter.config.units import parse_duration, parse_size
 from instrumenter.errors import WrenchError
-from instrumenter.jvm.agent_options import agent_options
+from instrumenter.recording.agent_options import agent_options
 from tests.support.cache import scratch_folder
 
 FULL = r"""# Größe

@@ -2,8 +2,8 @@ import pytest
 
 from instrumenter.config import Config, load_config
 from instrumenter.config.settings import KEYS
-from instrumenter.jvm.discovery import find_jvm
-from instrumenter.jvm.dry_run import check_patterns
+from instrumenter.recording.discovery import find_jvm
+from instrumenter.recording.dry_run import check_patterns
 from tests.support import ROOT, default_jdk
 
 CONFIGS = sorted((ROOT / "configs").glob("*.yaml"))

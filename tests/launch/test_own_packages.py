@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from instrumenter.jvm.agent_jar import agent_jar
+from instrumenter.recording.agent_jar import agent_jar
 from tests.support import (
     Program,
     compile_area,

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import instrumenter
-from instrumenter.jvm.agent_jar import built_once
+from instrumenter.recording.agent_jar import built_once
 from tests.support import ROOT, agent_errors, default_jdk
 from tests.support.commands import execute
 

@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from instrumenter.errors import WrenchError
-from instrumenter.jvm.application import find_application
-from instrumenter.jvm.destination import Destination
-from instrumenter.jvm.discovery import find_jvm
-from instrumenter.jvm.launcher_options import jvm_options
+from instrumenter.recording.application import find_application
+from instrumenter.recording.destination import Destination
+from instrumenter.recording.discovery import find_jvm
+from instrumenter.recording.launcher_options import jvm_options
 from tests.support import default_jdk, make_jar, wrench
 
 

@@ -4,7 +4,7 @@ import socket
 import zipfile
 
 from instrumenter.config import Config
-from instrumenter.jvm.any_launcher import quoted_for_jvm, spark_jvm_settings
+from instrumenter.recording.portable_flags import quoted_for_jvm, spark_jvm_settings
 from tests.many.profiles import calls_by_jvm, load
 from tests.support import default_jdk, java, running, wrench
 

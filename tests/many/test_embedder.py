@@ -1,6 +1,6 @@
 """How the Spark plugin starts the agent, on JDKs that Spark itself may not run on."""
 
-from instrumenter.jvm.agent_jar import agent_jar
+from instrumenter.recording.agent_jar import agent_jar
 from tests.many.profiles import calls_by_jvm, load
 from tests.support import compile_program, java
 

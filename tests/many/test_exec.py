@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from instrumenter.jvm.agent_jar import agent_jar
+from instrumenter.recording.agent_jar import agent_jar
 from tests.many.profiles import calls, calls_by_jvm, load
 from tests.support import ROOT, WRENCH, Jdk, all_jdks, compile_area, default_jdk, running, wrench
 from tests.support.commands import execute

@@ -1,7 +1,7 @@
 """The monitors' tables, built by hand."""
 
-from instrumenter import model_monitors as rows
-from instrumenter.model_columns import Table
+from instrumenter.model import monitors as rows
+from instrumenter.model.columns import Table
 from instrumenter.profile import Profile
 from tests.views.builder import MS, Builder
 

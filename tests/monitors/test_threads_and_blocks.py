@@ -6,9 +6,9 @@ import time
 import pytest
 
 import instrumenter
-from instrumenter.analysis.thread_timeline import all_timelines
-from instrumenter.jvm.agent_jar import agent_jar
-from instrumenter.model_monitors import METERS
+from instrumenter.analysis.threads.timeline import all_timelines
+from instrumenter.model.monitors import METERS
+from instrumenter.recording.agent_jar import agent_jar
 from tests.safety.agent import agent_flag, hazard, snapshot_where, table
 from tests.support import Run, agent_errors, default_jdk, java, profile, running
 

@@ -3,9 +3,9 @@
 import pytest
 
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import select
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal import selection_lines
+from instrumenter.views.selection import select
 from tests.monitors.builder import stuck_bank
 from tests.views.builder import MS
 

@@ -5,7 +5,7 @@ import re
 import time
 from urllib.parse import quote
 
-from instrumenter.jvm.agent_jar import agent_jar
+from instrumenter.recording.agent_jar import agent_jar
 from tests.support import Run, agent_errors, compile_program, java, maven_jar
 from tests.support.cache import scratch_folder
 from tests.support.commands import TIMEOUT_SECONDS

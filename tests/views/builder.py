@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from instrumenter import model
 from instrumenter.profile import Profile
-from instrumenter.profile_checks import complete_recording
+from instrumenter.storage.checks import complete_recording
 
 MS = 1_000_000
 _IDS = itertools.count(1)

@@ -3,7 +3,7 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from instrumenter.analysis.diff import Comparison
+from instrumenter.compare.diff import Comparison
 from instrumenter.model import Sample
 from instrumenter.profile import Profile
 from tests.views.builder import MAIN, MS, Builder, named, shop

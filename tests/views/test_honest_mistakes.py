@@ -3,8 +3,8 @@
 import pytest
 
 import instrumenter
-from instrumenter.analysis.diff import Comparison
 from instrumenter.analysis.near_misses import package_hint
+from instrumenter.compare.diff import Comparison
 from instrumenter.config import load_config
 from instrumenter.errors import WrenchError
 from instrumenter.model import Sample

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from instrumenter import WrenchError, load
-from instrumenter.model_columns import Table
+from instrumenter.model.columns import Table
 from tests.views.builder import MAIN, MS, Builder, named, shop
 
 ADD = "shop.Cart.add()"

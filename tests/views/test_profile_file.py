@@ -8,15 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from instrumenter import model, profile_file
+from instrumenter import model
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.view import view_names
 from instrumenter.errors import WrenchError
-from instrumenter.model_columns import Table
+from instrumenter.model.columns import Table
 from instrumenter.profile import load
 from instrumenter.reports.formats import render
 from instrumenter.reports.style import Style
 from instrumenter.reports.summary import render_summary
+from instrumenter.storage import profile_file
+from instrumenter.views.view import view_names
 from tests.views.builder import shop
 
 HEADER = b'{"format":"wrench","version":1,'

@@ -14,10 +14,10 @@ from markdown_it import MarkdownIt
 import instrumenter
 from instrumenter.analysis.names import ReadableNames, stable_name
 from instrumenter.analysis.near_misses import nearest
-from instrumenter.analysis.view import view_names
 from instrumenter.model import Method, ProfileData
 from instrumenter.reports.style import Style, text_width
 from instrumenter.reports.summary import render_summary, render_warnings
+from instrumenter.views.view import view_names
 from tests.support import WRENCH, environment, running
 from tests.views.builder import MAIN, MS, Builder, shop
 

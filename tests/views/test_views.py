@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from instrumenter import model
-from instrumenter.analysis.figures import Attribution, MethodFigures, SiteFigures, StackTime
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import select
-from instrumenter.analysis.view import find_view, view_names
+from instrumenter.analysis.time.figures import Attribution, MethodFigures, SiteFigures, StackTime
 from instrumenter.errors import WrenchError
+from instrumenter.views.selection import select
+from instrumenter.views.view import find_view, view_names
 from tests.views.builder import MAIN, MS, Builder, named, shop
 
 ADD = "shop.Cart.add()"

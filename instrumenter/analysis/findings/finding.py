@@ -6,7 +6,7 @@ from typing import NamedTuple
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.names import split_name
 from instrumenter.model import class_name
-from instrumenter.model_monitors import LockEvidence
+from instrumenter.model.monitors import LockEvidence
 
 _NAMES_SHOWN = 3
 

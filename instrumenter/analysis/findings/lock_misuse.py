@@ -13,7 +13,7 @@ from instrumenter.analysis.findings.finding import (
     short,
 )
 from instrumenter.analysis.grouping import grouped
-from instrumenter.model_monitors import LockEvidence
+from instrumenter.model.monitors import LockEvidence
 
 
 def split_lock(profile: Analysis) -> Iterator[Finding]:

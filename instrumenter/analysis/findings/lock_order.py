@@ -13,8 +13,8 @@ from instrumenter.analysis.findings.finding import (
     short,
 )
 from instrumenter.analysis.grouping import grouped
-from instrumenter.analysis.waits import deadlocks, taker
-from instrumenter.model_monitors import LockEvidence
+from instrumenter.analysis.locks.waits import deadlocks, taker
+from instrumenter.model.monitors import LockEvidence
 
 _CURE = "Take the locks in one fixed order everywhere, or under one outer lock."
 _LONGEST_CYCLE = 8

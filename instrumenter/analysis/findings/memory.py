@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings.finding import Finding, listed, short
-from instrumenter.analysis.gc_series import GcSeries, gc_series
+from instrumenter.analysis.gc.series import GcSeries, gc_series
 from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.jvm_parts import chosen_jvms
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import select
-from instrumenter.analysis.thread_timeline import timelines
-from instrumenter.analysis.units import format_bytes, format_time
+from instrumenter.analysis.threads.timeline import timelines
+from instrumenter.model.units import format_bytes, format_time
+from instrumenter.views.selection import select
 
 _PAUSED_SHARE = 0.15
 _LEAST_PAUSED_NS = 200_000_000

@@ -7,11 +7,11 @@ from itertools import chain
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings.finding import Finding, distinct, listed, short
 from instrumenter.analysis.grouping import grouped
-from instrumenter.analysis.spans import duration_of
-from instrumenter.analysis.thread_timeline import all_timelines
-from instrumenter.analysis.units import counted, format_time
-from instrumenter.analysis.waits import deadlocks, taker, wait_count, waited_ns
-from instrumenter.model_monitors import CONTENDED_KINDS, LockUse, LockWait, WatchedThread
+from instrumenter.analysis.locks.waits import deadlocks, taker, wait_count, waited_ns
+from instrumenter.analysis.threads.timeline import all_timelines
+from instrumenter.analysis.windows import duration_of
+from instrumenter.model.monitors import CONTENDED_KINDS, LockUse, LockWait, WatchedThread
+from instrumenter.model.units import counted, format_time
 
 _NOTICEABLE_NS = 200_000_000
 _STARVED_RATIO = 10

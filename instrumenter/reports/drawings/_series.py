@@ -1,8 +1,8 @@
 """Lines of characters that run along the time of a recording."""
 
-from instrumenter.analysis.cells import printable
-from instrumenter.analysis.units import format_time
+from instrumenter.model.units import format_time
 from instrumenter.reports.style import Style, pad, text_width
+from instrumenter.views.cells import printable
 
 _WIDEST = 120
 _LONGEST_LABEL = 28

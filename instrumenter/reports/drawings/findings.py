@@ -1,8 +1,8 @@
 """Each finding as a paragraph, with the stacks that show it."""
 
-from instrumenter.analysis.cells import printable, threads_text
-from instrumenter.analysis.selection import Selection
 from instrumenter.reports.style import Style
+from instrumenter.views.cells import printable, threads_text
+from instrumenter.views.selection import Selection
 
 REPLACES_TABLE = True
 _FRAMES = 8

@@ -1,12 +1,12 @@
 """Each collector's work, and the heap's use, over time."""
 
-from instrumenter.analysis.cells import printable
-from instrumenter.analysis.gc_series import GcSeries, gc_series, longest_is_estimate
-from instrumenter.analysis.selection import Selection
-from instrumenter.analysis.spans import spread
-from instrumenter.analysis.units import counted, format_bytes, format_time
+from instrumenter.analysis.gc.series import GcSeries, gc_series, longest_is_estimate
+from instrumenter.analysis.windows import spread
+from instrumenter.model.units import counted, format_bytes, format_time
 from instrumenter.reports.drawings._series import TimeAxis
 from instrumenter.reports.style import Style
+from instrumenter.views.cells import printable
+from instrumenter.views.selection import Selection
 
 _LABELS = ["collections", "time", "heap used"]
 

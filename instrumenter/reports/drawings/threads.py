@@ -2,11 +2,11 @@
 
 from itertools import groupby
 
-from instrumenter.analysis.selection import Selection
-from instrumenter.analysis.spans import window_of
-from instrumenter.analysis.thread_timeline import STATES, Timeline
+from instrumenter.analysis.threads.timeline import STATES, Timeline
+from instrumenter.analysis.windows import window_of
 from instrumenter.reports.drawings._series import TimeAxis
 from instrumenter.reports.style import Style
+from instrumenter.views.selection import Selection
 
 
 def draw(selection: Selection, style: Style) -> list[str]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.weighted_stacks import (
+from instrumenter.analysis.time.weighted_stacks import (
     WeightedStack,
     default_metric,
     nothing_to_weigh,

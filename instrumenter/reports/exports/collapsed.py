@@ -3,23 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from instrumenter.analysis.cells import printable
+from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.weighted_stacks import WeightedStack, function_names, rootless_names
-from instrumenter.profile import Profile
+from instrumenter.analysis.time.weighted_stacks import WeightedStack, function_names, rootless_names
 from instrumenter.reports.exports import Rendered, encoded
 from instrumenter.reports.exports._stacks import jvm_of, prepare
+from instrumenter.views.cells import printable
 
 EXTENSIONS = (".collapsed", ".folded")
 
 
-def export(profile: Profile, query: Query) -> Rendered:
+def export(profile: Analysis, query: Query) -> Rendered:
     _, stacks, remarks = prepare(profile, query)
     return Rendered(encoded(_lines(profile, stacks, query.by_jvm)), remarks)
 
 
-def _lines(profile: Profile, stacks: list[WeightedStack], by_jvm: bool) -> Iterator[str]:
+def _lines(profile: Analysis, stacks: list[WeightedStack], by_jvm: bool) -> Iterator[str]:
     paths: PathTable[str] = PathTable("")
     path_of = paths.of_stacks(profile.data, [_plain(name) for name in function_names(profile)])
     totals: Counter[tuple[str, int]] = Counter()

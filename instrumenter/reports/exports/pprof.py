@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from instrumenter.analysis.cells import printable
+from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.weighted_stacks import UNITS, function_names, rootless_names
-from instrumenter.profile import Profile
-from instrumenter.profile_file import deflate
+from instrumenter.analysis.time.weighted_stacks import UNITS, function_names, rootless_names
 from instrumenter.reports.exports import Rendered
 from instrumenter.reports.exports._stacks import Export, jvm_of, prepare
 from instrumenter.reports.pages import describe
+from instrumenter.storage.profile_file import deflate
+from instrumenter.views.cells import printable
 
 EXTENSIONS = (".pprof", ".pb.gz", ".pprof.gz")
 BINARY = True
@@ -19,7 +19,7 @@ _TIME, _DURATION, _COMMENT = 9, 10, 13
 _HAS_FUNCTIONS = 7
 
 
-def export(profile: Profile, query: Query) -> Rendered:
+def export(profile: Analysis, query: Query) -> Rendered:
     prepared = prepare(profile, query)
     return Rendered(deflate(_fields(profile, prepared)), prepared.remarks)
 
@@ -53,7 +53,7 @@ class _Symbols:
             yield _message(_STRING, printable(text).encode())
 
 
-def _fields(profile: Profile, prepared: Export) -> Iterator[bytes]:
+def _fields(profile: Analysis, prepared: Export) -> Iterator[bytes]:
     symbols, data = _Symbols(), profile.data
     kind = symbols.string(prepared.metric), symbols.string(UNITS[prepared.metric])
     yield _message(_SAMPLE_TYPE, _numbers(*kind))

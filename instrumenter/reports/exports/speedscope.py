@@ -4,9 +4,9 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 
+from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.weighted_stacks import UNITS, WeightedStack, stack_names
-from instrumenter.profile import Profile
+from instrumenter.analysis.time.weighted_stacks import UNITS, WeightedStack, stack_names
 from instrumenter.reports.exports import Rendered, encoded
 from instrumenter.reports.exports._stacks import Export, jvm_of, prepare
 from instrumenter.reports.pages import describe
@@ -16,12 +16,12 @@ EXTENSIONS = (".speedscope.json", ".speedscope")
 _SCHEMA = "https://www.speedscope.app/file-format-schema.json"
 
 
-def export(profile: Profile, query: Query) -> Rendered:
+def export(profile: Analysis, query: Query) -> Rendered:
     prepared = prepare(profile, query)
     return Rendered(encoded(_chunks(profile, prepared, query.by_jvm)), prepared.remarks)
 
 
-def _chunks(profile: Profile, prepared: Export, by_jvm: bool) -> Iterator[str]:
+def _chunks(profile: Analysis, prepared: Export, by_jvm: bool) -> Iterator[str]:
     threads: defaultdict[str, list[WeightedStack]] = defaultdict(list)
     for weighted in prepared.stacks:
         name = profile.data.threads[weighted.thread].name

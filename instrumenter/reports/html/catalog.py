@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.paths import PathTable
+from instrumenter.views.cells import printable
 
 
 class Catalog:

@@ -4,13 +4,10 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.diff import FIGURES, Comparison
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import Selection
 from instrumenter.analysis.totals import known_sum, percent
-from instrumenter.analysis.view import Kind
+from instrumenter.compare.diff import FIGURES, Comparison
 from instrumenter.errors import WrenchError
 from instrumenter.reports.diff import GateLine
 from instrumenter.reports.html import recordings
@@ -22,6 +19,9 @@ from instrumenter.reports.html.tables import Json, finished, packed, view_table
 from instrumenter.reports.pages import TOP_ROWS, page_of
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal import page_lines
+from instrumenter.views.cells import printable
+from instrumenter.views.selection import Selection
+from instrumenter.views.view import Kind
 
 _BIGGEST = 8
 _MOST_SITES = 20_000

@@ -1,14 +1,14 @@
 """What wrench noticed, and the cycles of deadlocks."""
 
-from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.locks.waits import deadlocks
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import select
-from instrumenter.analysis.waits import deadlocks
 from instrumenter.model import class_name
-from instrumenter.model_monitors import Block
+from instrumenter.model.monitors import Block
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.tables import Json
+from instrumenter.views.cells import printable
+from instrumenter.views.selection import select
 
 
 def findings(catalog: Catalog, profile: Analysis) -> Json:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from instrumenter.analysis.cells import printable
 from instrumenter.reports.html.flame_stacks import FlameStacks
+from instrumenter.views.cells import printable
 
 MOST_SCOPES = 40
 

@@ -6,7 +6,11 @@ from collections.abc import Callable, Iterable
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.query import METRICS, Query
-from instrumenter.analysis.weighted_stacks import function_names, rootless_names, weighted_stacks
+from instrumenter.analysis.time.weighted_stacks import (
+    function_names,
+    rootless_names,
+    weighted_stacks,
+)
 
 Label = Callable[[str], int]
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 from instrumenter.analysis import reasons
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.diff import NOISE_NS, NOISE_PERCENT, Comparison, measures
 from instrumenter.analysis.names import stable_name
 from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.query import METRICS, Query
+from instrumenter.compare.diff import NOISE_NS, NOISE_PERCENT, Comparison, measures
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.flame_scopes import scopes_of
 from instrumenter.reports.html.flame_stacks import FlameStacks

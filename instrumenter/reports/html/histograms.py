@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from instrumenter.analysis.latency import bucket_start
-from instrumenter.analysis.selection import Selection
+from instrumenter.analysis.time.latency import bucket_start
 from instrumenter.reports.html.catalog import Catalog
+from instrumenter.views.selection import Selection
 
 
 def histograms(catalog: Catalog, methods: Selection) -> dict[int, list[tuple[int, int]]]:

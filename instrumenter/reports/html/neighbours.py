@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 
-from instrumenter.analysis.call_tree import Key, Node, call_tree, walk
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.query import Row
+from instrumenter.analysis.time.call_tree import Key, Node, call_tree, walk
 from instrumenter.analysis.totals import plus
-from instrumenter.analysis.view import Column, Row
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.tables import Json, packed
+from instrumenter.views.view import Column
 
 _COLUMNS = (
     Column("caller", "id"),

@@ -3,23 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.gc_series import gc_series, pause_ns
-from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import Selection
-from instrumenter.analysis.spans import duration_of
-from instrumenter.analysis.thread_timeline import time_split, timelines, why_no_threads
+from instrumenter.analysis.gc.series import gc_series, pause_ns
+from instrumenter.analysis.query import Query, Row
+from instrumenter.analysis.threads.timeline import time_split, timelines, why_no_threads
 from instrumenter.analysis.totals import known_sum, percent
-from instrumenter.analysis.units import counted, format_time
-from instrumenter.analysis.view import Kind, Row
 from instrumenter.analysis.warnings import remarks_of, warnings_of
+from instrumenter.analysis.windows import duration_of
 from instrumenter.model import UNATTRIBUTED
+from instrumenter.model.units import counted, format_time
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.findings import findings
 from instrumenter.reports.html.tables import Json, finished, packed
 from instrumenter.reports.pages import main_of
 from instrumenter.reports.summary import coverage, probe_cost
+from instrumenter.views.cells import printable
+from instrumenter.views.selection import Selection
+from instrumenter.views.view import Kind
 
 _HOTTEST = 8
 _MOST_MADE = 5

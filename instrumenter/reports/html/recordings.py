@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.units import format_bytes
+from instrumenter.model.units import format_bytes
 from instrumenter.reports.html.tables import Json
+from instrumenter.views.cells import printable
 
 _CONFIG_KEYS = "mode match include exclude stack_depth interval threads gc locks delay duration"
 

@@ -2,7 +2,6 @@
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import Selection, select
 from instrumenter.analysis.warnings import warnings_of
 from instrumenter.reports.html import recordings
 from instrumenter.reports.html.catalog import Catalog
@@ -16,6 +15,7 @@ from instrumenter.reports.html.timelines import MOST_WAITS, timeline_sections
 from instrumenter.reports.pages import TOP_ROWS, main_of, page_of
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal import page_lines
+from instrumenter.views.selection import Selection, select
 
 _MOST_SLOW_CALLS = 10_000
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from instrumenter.analysis.cautions import CAUTIONS
-from instrumenter.analysis.cells import printable
-from instrumenter.analysis.selection import Selection
-from instrumenter.analysis.view import Column, Row
+from instrumenter.analysis.query import Row
 from instrumenter.reports.html.catalog import Catalog
+from instrumenter.views.cautions import CAUTIONS
+from instrumenter.views.cells import printable
+from instrumenter.views.selection import Selection
+from instrumenter.views.view import Column
 
 MOST_ROWS = 100_000
 _MOST_THREADS = 20

@@ -3,21 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from instrumenter.analysis.cells import printable
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.gc_series import gc_series
+from instrumenter.analysis.gc.series import gc_series
 from instrumenter.analysis.jvm_parts import each_jvm
-from instrumenter.analysis.query import Query
-from instrumenter.analysis.selection import select
-from instrumenter.analysis.spans import window_of
-from instrumenter.analysis.thread_timeline import Timeline, timelines, why_no_threads
-from instrumenter.analysis.units import counted
-from instrumenter.analysis.view import Row
-from instrumenter.analysis.waits import deadlocks
-from instrumenter.model_monitors import CONTENDED_KINDS, LockWatch
+from instrumenter.analysis.locks.waits import deadlocks
+from instrumenter.analysis.query import Query, Row
+from instrumenter.analysis.threads.timeline import Timeline, timelines, why_no_threads
+from instrumenter.analysis.windows import window_of
+from instrumenter.model.monitors import CONTENDED_KINDS, LockWatch
+from instrumenter.model.units import counted
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.findings import described_cycle
 from instrumenter.reports.html.tables import Json, finished, packed, view_table
+from instrumenter.views.cells import printable
+from instrumenter.views.selection import select
 
 MOST_JVMS = 12
 MOST_THREADS = 150

@@ -1,0 +1,222 @@
+"""Compares two profiles row by row, matching generated names across the runs."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.jvm_parts import chosen_jvms
+from instrumenter.analysis.names import stable_name
+from instrumenter.analysis.paths import PathTable
+from instrumenter.analysis.query import Query, Row
+from instrumenter.analysis.time.weighted_stacks import function_names
+from instrumenter.analysis.totals import known_sum, percent, plus
+from instrumenter.analysis.warnings import warnings_of
+from instrumenter.errors import WrenchError
+from instrumenter.model import UNATTRIBUTED
+from instrumenter.views.selection import Selection, check_query, select
+from instrumenter.views.view import ESTIMATE_COLUMNS, Column, Kind, View, find_view
+
+# Two runs never take the same time. A time has changed only if it moved by more than both of these.
+NOISE_NS = 1_000_000
+NOISE_PERCENT = 10
+
+_SIDES = ("before", "after")
+
+
+class Figure(NamedTuple):
+    field: str
+    kind: Kind
+    title: str | None = None  # None keeps it out of tables, and out of a row's `change`
+
+    @property
+    def percent_field(self) -> str:
+        return f"delta_{self.field.removesuffix('_ns')}_percent"
+
+
+_CALLS = Figure("calls", "count", "calls")
+_INSTANCES = (Figure("count", "count", "count"), Figure("bytes", "bytes", "bytes"))
+FIGURES = {
+    "methods": (
+        _CALLS,
+        Figure("self_wall_ns", "time", "self wall"),
+        Figure("self_cpu_ns", "time"),
+        Figure("wall_ns", "time"),
+        Figure("cpu_ns", "time"),
+        Figure("thrown", "count"),
+    ),
+    "sites": (_CALLS, Figure("wall_ns", "time", "wall"), Figure("cpu_ns", "time")),
+    "allocations": _INSTANCES,
+    "allocation-sites": _INSTANCES,
+}
+
+
+class Comparison:
+    """Two profiles and the query that narrows both."""
+
+    def __init__(self, before: Analysis, after: Analysis, query: Query | None = None) -> None:
+        query = query or Query()
+        self.before, self.after = chosen_jvms(before, query), chosen_jvms(after, query)
+        self.query = query._replace(jvm=None)
+        self._rows: dict[tuple[str, str | None, str | None], list[Row]] = {}
+
+    def select(self, view: str = "methods", query: Query | None = None) -> Selection:
+        """A view's rows with `before_`, `after_` and `delta_` figures, the largest change first."""
+        query = self.query if query is None else query
+        base = find_view(view)
+        if base.name not in FIGURES:
+            raise WrenchError(f"diff has no {base.name} view. It compares {', '.join(FIGURES)}.")
+        check_query(base, query)
+        compared = View(
+            name=f"diff-{base.name}",
+            title=base.title,
+            columns=tuple(_columns(base)),
+            name_field=base.name_field,
+            rows=partial(self._changed_rows, base),
+            why_empty=partial(self._why_empty, base),
+            sort=("impact",),
+            options=base.options,
+            complete=_complete,
+        )
+        return select(self.after, compared, query)
+
+    def rows(self, view: str = "methods") -> list[Row]:
+        """The rows of `wrench diff --format json`."""
+        return list(self.select(view))
+
+    def warnings(self) -> list[str]:
+        """What is wrong with either profile, or makes them unlike."""
+        profiles = (self.before, self.after)
+        warnings = [
+            f"{profile.path or side}: {text}"
+            for side, profile in zip(_SIDES, profiles, strict=True)
+            for text in warnings_of(profile)
+        ]
+        for key in ("mode", "match", "include", "exclude"):
+            old, new = ({repr(r["config"].get(key)) for r in p.recordings} for p in profiles)
+            if old != new:
+                warnings.append(
+                    f"The profiles were recorded with different `{key}`, so a row may differ for "
+                    "that reason alone. Record both with one config."
+                )
+        return warnings
+
+    @cached_property
+    def _paths(self) -> list[list[int]]:
+        """For each side, a number for each stack that ignores lines, since edits move them."""
+        paths: PathTable[str] = PathTable("")
+        return [
+            paths.of_stacks(profile.data, list(map(stable_name, function_names(profile))))
+            for profile in (self.before, self.after)
+        ]
+
+    def _changed_rows(self, base: View, _: Analysis, query: Query) -> list[Row]:
+        key = base.name, query.thread, query.group_by
+        if key not in self._rows:
+            self._rows[key] = self._compare(base, Query(thread=key[1], group_by=key[2]))
+        rows = self._rows[key]
+        if query.for_people and query.match is None:
+            return [row for row in rows if row["change"] != "same"]
+        return rows
+
+    def _compare(self, base: View, query: Query) -> list[Row]:
+        figures = FIGURES[base.name]
+        pairs: dict[object, Row] = {}
+        for position, profile in enumerate((self.before, self.after)):
+            side = _SIDES[position]
+            for source in base.rows(profile, query):
+                name, stack = stable_name(source[base.name_field]), source.get("stack")
+                path = self._paths[position][stack] if isinstance(stack, int) else None
+                row = pairs.setdefault((name, path), {"estimated_fields": set(), "sides": ()})
+                row[base.name_field] = row[query.group_by or base.name_field] = name
+                if side not in row["sides"]:
+                    row["sides"] += (side,)
+                # Of the stacks that differ only in their lines, the later side's busiest is shown.
+                rank = position, source[figures[0].field] or 0
+                if rank > row.get("rank", ()):
+                    row["rank"], row["stack"], row["profile"] = rank, stack, profile
+                for figure in figures:
+                    field = f"{side}_{figure.field}"
+                    row[field] = plus(row.get(field), source[figure.field])
+                    if figure.field in source["estimated_fields"]:
+                        marks = field, f"delta_{figure.field}", figure.percent_field
+                        row["estimated_fields"].update(marks)
+        rows = list(pairs.values())
+        for figure in figures:
+            self._subtract(base, rows, figure)
+        for row in rows:
+            row["change"] = _change(row, figures)
+        return rows
+
+    def _subtract(self, base: View, rows: list[Row], figure: Figure) -> None:
+        old, new, delta = (f"{part}_{figure.field}" for part in (*_SIDES, "delta"))
+        largest_total = 1
+        for side, field, profile in zip(_SIDES, (old, new), (self.before, self.after), strict=True):
+            absent = 0 if measures(profile, base.name, figure.field) else None
+            for row in rows:
+                if side in row["sides"]:
+                    continue
+                is_uncounted = row[base.name_field] == UNATTRIBUTED and figure.kind == "count"
+                row[field] = None if is_uncounted else absent
+                # Samples can miss a row altogether, so its absence is an estimate too.
+                if "sample" in profile.modes or row[base.name_field] == UNATTRIBUTED:
+                    row["estimated_fields"].update((field, delta, figure.percent_field))
+            largest_total = max(largest_total, known_sum(row[field] for row in rows) or 0)
+        for row in rows:
+            row[delta] = None if None in (row[old], row[new]) else row[new] - row[old]
+            row[figure.percent_field] = percent(row[delta], row[old])
+            share = abs(row[delta] or 0) / largest_total if figure.title else 0
+            row["impact"] = max(row.get("impact", 0.0), share)
+
+    def _why_empty(self, base: View, after: Analysis) -> str:
+        if not base.rows(after, Query()) and not base.rows(self.before, Query()):
+            return f"Neither profile has a row to compare. {base.why_empty(after)}"
+        return (
+            "Nothing changed in what both profiles recorded. A time changes only if it moves by "
+            f"over {NOISE_PERCENT}% and {NOISE_NS // 1_000_000} ms."
+        )
+
+
+def measures(profile: Analysis, view: str, field: str) -> bool:
+    """Whether a row that a profile lacks had none of this figure, rather than an unknown amount."""
+    blind = {"off"}
+    if field in ("calls", "thrown"):
+        blind.add("sample")
+    if field.endswith("_ns") or view.endswith("sites"):
+        blind.add("count")
+    return not profile.modes & blind
+
+
+def _columns(base: View) -> Iterator[Column]:
+    yield Column("change", "text", "change")
+    yield Column(base.name_field, "name", base.name_field)
+    for position, figure in enumerate(FIGURES[base.name]):
+        field, kind, title = figure
+        spare = 2 * position
+        yield Column(f"before_{field}", kind, title and f"{title} before", spare=spare + 2)
+        yield Column(f"after_{field}", kind, title and f"{title} after", spare=spare + position)
+        yield Column(f"delta_{field}", kind, title and f"{title} +/-", signed=True)
+        yield Column(
+            figure.percent_field, "percent", title and f"{title} %", spare=spare + 1, signed=True
+        )
+    yield Column("impact", "ratio")
+    yield from ESTIMATE_COLUMNS
+    yield from (column for column in base.columns if column.kind == "stack")
+
+
+def _change(row: Row, figures: tuple[Figure, ...]) -> str:
+    if len(row["sides"]) == 1:
+        return "vanished" if row["sides"] == ("before",) else "appeared"
+    for figure in figures:
+        delta = row[f"delta_{figure.field}"] if figure.title else None
+        noise = 0
+        if delta and figure.kind == "time":
+            noise = max(NOISE_NS, row[f"before_{figure.field}"] * NOISE_PERCENT / 100)
+        if delta and abs(delta) > noise:
+            return "grew" if delta > 0 else "shrank"
+    return "same"
+
+
+def _complete(_: Analysis, row: Row) -> None:
+    if isinstance(row["stack"], int):
+        row["stack"] = row["profile"].stack(row["stack"])

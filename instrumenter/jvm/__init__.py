@@ -1,1 +1,0 @@
-"""Finding, starting and hosting JVMs."""

@@ -1,0 +1,1 @@
+"""Making recordings: finding, starting and attaching to JVMs."""

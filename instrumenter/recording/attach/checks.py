@@ -1,0 +1,100 @@
+"""Whether a process may be attached to. Attaching sends SIGQUIT, which ends all but a ready JVM."""
+
+import os
+import shlex
+import signal
+import time
+
+from instrumenter.errors import WrenchError
+from instrumenter.recording.attach.processes import HAS_PROC, Process
+from instrumenter.recording.discovery import OLDEST_JAVA
+
+_START_UP_SECONDS = 5
+_SURELY_STARTED_SECONDS = 2
+_LIST = "`wrench ps` lists the JVMs."
+
+
+def attachable(pid: int) -> Process:
+    """The JVM with this number. Raises WrenchError, having sent nothing, for any other process."""
+    deadline = time.monotonic() + _START_UP_SECONDS
+    while True:
+        process = Process(pid)
+        if problem := _problem_with(process):
+            raise WrenchError(problem)
+        if _is_ready(process):
+            return process
+        if time.monotonic() > deadline:
+            raise WrenchError(
+                f"JVM {pid} is not ready to be attached to: it is still starting, or it has no "
+                "handler for the attach signal. Try again once it runs."
+            )
+        time.sleep(0.1)
+
+
+def _problem_with(process: Process) -> str | None:
+    pid = process.pid
+    if not process.is_alive():
+        return f"there is no {'process' if HAS_PROC else 'JVM'} {pid}. {_LIST}"
+    if (owner := process.status.get("Tgid", [str(pid)])[0]) != str(pid):
+        return f"{pid} is a thread of process {owner}. Attach to {owner}."
+    if problem := _foreign(process):
+        return problem
+    if not process.is_jvm:
+        return f"process {pid} ({process.name!r}) is not a JVM. {_LIST}"
+    if "/libj9vm" in process.mapped:
+        return f"JVM {pid} is OpenJ9, and wrench needs HotSpot. Run it on an OpenJDK build."
+    if process.major is not None and process.major < OLDEST_JAVA:
+        return f"JVM {pid} is Java {process.major}. Run it on Java {OLDEST_JAVA} or later."
+    if process.status.get("State", ["R"])[0] in "Tt":
+        return f"JVM {pid} is suspended. Resume it with `kill -CONT {pid}`."
+    return _forbidden(process)
+
+
+def _foreign(process: Process) -> str | None:
+    if process.uid is None:
+        return None
+    group = int(process.status["Gid"][1])
+    if process.uid == os.geteuid() and (group == os.getegid() or process.uid == 0):
+        return None
+    whose = f"user {process.user}" if process.uid != os.geteuid() else f"group {group}"
+    return (
+        f"process {process.pid} belongs to {whose}, and only its owner may attach. Run "
+        f"`sudo -u {shlex.quote(process.user or '')} -g '#{group}' wrench attach {process.pid}`."
+    )
+
+
+def _forbidden(process: Process) -> str | None:
+    pid, home = process.pid, process.java_home
+    instead = "or start it with the flag that `wrench agent` prints."
+    capabilities = str(process.counters.get("sun.rt.jvmCapabilities", ""))
+    if capabilities.startswith("0") or process.flag("DisableAttachMechanism"):
+        return (
+            f"JVM {pid} has attaching disabled. "
+            f"Restart it without -XX:+DisableAttachMechanism, {instead}"
+        )
+    if process.flag("EnableDynamicAgentLoading") is False:
+        return (
+            f"JVM {pid} takes no agent while it runs. "
+            f"Restart it with -XX:+EnableDynamicAgentLoading, {instead}"
+        )
+    if home and (home / "lib/modules").exists() and not (home / "lib/libinstrument.so").exists():
+        return (
+            f"JVM {pid} lacks the module java.instrument, which every agent needs. "
+            "Add it to jlink's --add-modules."
+        )
+    return None
+
+
+def _is_ready(process: Process) -> bool:
+    if not HAS_PROC:
+        return bool(process.counters.get("sun.rt.vmInitDoneTime"))
+    if not (
+        process.counters.get("sun.rt.vmInitDoneTime")
+        or (not process.counters and process.age_seconds > _SURELY_STARTED_SECONDS)
+    ):
+        return False
+    listens = process.seen_from_here(f"/tmp/.java_pid{process.own_pid}").exists()
+    if listens and process.has_thread("Attach Listener"):
+        return True
+    catches_quit = int(process.status.get("SigCgt", ["0"])[0], 16) >> (signal.SIGQUIT - 1) & 1
+    return bool(catches_quit) and process.has_thread("Signal Dispatcher")

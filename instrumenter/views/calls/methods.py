@@ -1,0 +1,193 @@
+"""A row for each method or constructor that ran, or for each class or package."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.query import Query, Row
+from instrumenter.analysis.reasons import why_no_calls
+from instrumenter.analysis.time import latency
+from instrumenter.analysis.time.call_tree import call_tree, outermost
+from instrumenter.analysis.time.figures import MethodFigures
+from instrumenter.analysis.totals import add_up, count_by_thread, group_name, known_sum, percent
+from instrumenter.model import UNATTRIBUTED, Latency
+from instrumenter.views.cautions import cautions_of, explain
+from instrumenter.views.next_steps import to_sites
+from instrumenter.views.view import ESTIMATE_COLUMNS, Column, View
+
+_FIGURES = ("calls", "thrown", "wall_ns", "self_wall_ns", "cpu_ns", "self_cpu_ns")
+_SAMPLING_SLACK_NS = 50_000_000
+_SHARES = {"wall_percent": "self_wall_ns", "cpu_percent": "self_cpu_ns"}
+
+
+class _Timing(NamedTuple):
+    """How one JVM timed one method."""
+
+    histograms: list[Latency]
+    threads: set[int]
+    untimed_threads: set[int]
+
+
+def _rows(profile: Analysis, query: Query) -> list[Row]:
+    threads, methods = profile.threads(query), profile.data.methods
+
+    def key_of(method: int) -> int | str:
+        if query.group_by is None:
+            return profile.same_method[method]
+        return group_name(methods[method].class_name, query.group_by)
+
+    groups: defaultdict[int | str, list[MethodFigures]] = defaultdict(list)
+    for part in profile.attribution.methods:
+        if part.thread in threads and (part.calls != 0 or part.wall_ns or part.self_wall_ns):
+            groups[UNATTRIBUTED if part.method is None else key_of(part.method)].append(part)
+    rows = []
+    for key, parts in groups.items():
+        row = add_up(parts, _FIGURES)
+        row["estimated_fields"] = set(row["estimated_fields"])
+        row["samples"] = sum(part.samples for part in parts)
+        row["probe_ns"] = sum(part.probe_ns for part in parts)
+        row["method"] = key if isinstance(key, str) else profile.method_names[key]
+        row["loader"] = None if isinstance(key, str) else methods[key].loader
+        row["parts"] = parts
+        row["cautions"] = cautions_of(row, parts)
+        if "sample" in profile.modes:
+            # In a merge, a sampled JVM may have made calls that left no row at all.
+            row["estimated_fields"].update(_FIGURES)
+        rows.append(row)
+    _add_shares(rows)
+    if query.group_by is None:
+        _add_latencies(profile, threads, rows)
+    else:
+        _total_groups(profile, threads, query.group_by, rows)
+    return rows
+
+
+def _add_shares(rows: list[Row]) -> None:
+    # Samples that only divide a measured time leave the whole, and so an exact row's share, exact.
+    unbounded = sum(part.unbounded_ns for row in rows for part in row["parts"])
+    whole_is_sampled = unbounded * 20 > sum(row["self_wall_ns"] or 0 for row in rows)
+    for share, figure in _SHARES.items():
+        whole = known_sum(row[figure] for row in rows)
+        for row in rows:
+            row[share] = percent(row[figure], whole)
+            if whole_is_sampled or figure in row["estimated_fields"]:
+                row["estimated_fields"].add(share)
+
+
+def _timings(profile: Analysis) -> dict[tuple[int, int | None], _Timing]:
+    data = profile.data
+    timings: defaultdict[tuple[int, int | None], _Timing] = defaultdict(
+        lambda: _Timing([], set(), set())
+    )
+    for histogram in data.latencies:
+        timings[histogram.recording, histogram.method].histograms.append(histogram)
+    for tally in data.tallies:
+        if tally.calls:
+            timing = timings[data.threads[tally.thread].recording, tally.method]
+            timing.threads.add(tally.thread)
+            if tally.measured < tally.calls:
+                timing.untimed_threads.add(tally.thread)
+    return timings
+
+
+def _add_latencies(profile: Analysis, threads: set[int], rows: list[Row]) -> None:
+    known, all_threads = profile.once(_timings), profile.data.threads
+    for row in rows:
+        keys = {(all_threads[part.thread].recording, part.method) for part in row["parts"]}
+        timings = [known[key] for key in keys if key in known]
+        # A histogram covers all of a JVM's threads, so it says nothing about some of them.
+        if all(timing.threads <= threads for timing in timings):
+            row["histograms"] = [each for timing in timings for each in timing.histograms]
+            untimed = len(timings) < len(keys) or any(timing.untimed_threads for timing in timings)
+            if untimed or any(part.sampled_probe_ns for part in row["parts"]):
+                row["estimated_fields"].update(latency.FIELDS)
+
+
+def _total_groups(profile: Analysis, threads: set[int], group_by: str, rows: list[Row]) -> None:
+    """A group's total counts its outermost calls only, since its methods call one another."""
+    methods = profile.data.methods
+    tree = call_tree(profile, threads)
+    entries = outermost(tree, lambda method: group_name(methods[method].class_name, group_by))
+    some_stack_is_cut = any(
+        isinstance(node.key, str) and node.key != UNATTRIBUTED for node in tree.children
+    )
+    for row in rows:
+        row[group_by] = row["method"]
+        # The probe costs of methods that call one another overlap, so their sum proves nothing.
+        row["probe_ns"] = None
+        row["cautions"] = [caution for caution in row["cautions"] if caution != "mostly-probe"]
+        if len({part.method for part in row["parts"]}) > 1:
+            totals = add_up(entries.get(row["method"], []), ("wall_ns", "cpu_ns"))
+            for figure in ("wall_ns", "cpu_ns"):
+                row[figure] = totals[figure]
+                if some_stack_is_cut or figure in totals["estimated_fields"]:
+                    row["estimated_fields"].add(figure)
+
+
+def _complete(profile: Analysis, row: Row) -> None:
+    row["threads"] = count_by_thread(profile, row["parts"], "calls")
+    figures = latency.latency_figures(row.get("histograms", []))
+    # Probe time that only samples found is out of the total, but still in each timed call.
+    if probes := sum(part.sampled_probe_ns for part in row["parts"]):
+        wall = row["wall_ns"] or 0
+        figures = {key: time and time * wall // (wall + probes) for key, time in figures.items()}
+    if row["calls"] and row["wall_ns"] and all(part.hot_and_flat for part in row["parts"]):
+        # A few timed calls that ran cold must not claim more time than all the calls had.
+        most = row["wall_ns"] + (row["probe_ns"] or 0) + _SAMPLING_SLACK_NS
+        for key, slower_part in (("p50_ns", 2), ("p99_ns", 100)):
+            if time := figures[key]:
+                figures[key] = min(time, max(most * slower_part // row["calls"], 1))
+    row.update(figures)
+
+
+def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
+    examples: dict[str, Row] = {}
+    for row in rows:
+        for caution in row["cautions"]:
+            examples.setdefault(caution, row)
+    notes = [explain(caution, row) for caution, row in examples.items()]
+    labelled: dict[str, str] = {}
+    for row in rows if query.group_by is None else ():
+        method = row["parts"][0].method
+        if method is not None and (reason := profile.data.methods[method].reason):
+            labelled.setdefault(reason, profile.names.readable(row["method"]))
+    notes += [f"{method}: {reason}." for reason, method in labelled.items()]
+    if any(row["method"] == UNATTRIBUTED for row in rows):
+        notes.append(
+            f"{UNATTRIBUTED} is time that no sample explains, as in System.arraycopy or a GC pause."
+        )
+    return notes
+
+
+VIEW = View(
+    name="methods",
+    title="Methods",
+    columns=(
+        Column("method", "name", "method"),
+        Column("calls", "count", "calls"),
+        Column("thrown", "count", "thrown", spare=3, quiet=True),
+        Column("self_wall_ns", "time", "self wall"),
+        Column("wall_percent", "percent", "wall %", spare=1),
+        Column("wall_ns", "time", "wall", spare=2),
+        Column("self_cpu_ns", "time", "self cpu", spare=1),
+        Column("cpu_percent", "percent", "cpu %", spare=4),
+        Column("cpu_ns", "time", "cpu", spare=7),
+        Column("p50_ns", "time", "p50", spare=6),
+        Column("p99_ns", "time", "p99", spare=6),
+        Column("max_ns", "time", "max", spare=5),
+        *ESTIMATE_COLUMNS,
+        Column("threads", "threads", "threads", spare=8),
+        Column("loader", "text"),
+        Column("samples", "count"),
+        Column("probe_ns", "time"),
+        Column("cautions", "data"),
+    ),
+    name_field="method",
+    rows=_rows,
+    why_empty=why_no_calls,
+    sort=("self_wall_ns", "calls"),
+    options=frozenset({"thread", "group_by"}),
+    complete=_complete,
+    notes=_notes,
+    next_step=to_sites,
+)

@@ -1,0 +1,65 @@
+"""Figures that deserve doubt, and the config that would settle each."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from instrumenter.analysis.names import split_name
+from instrumenter.analysis.query import Row
+from instrumenter.analysis.time.figures import MethodFigures
+
+# With fewer, the standard error of a sampled time is above a fifth of it.
+ENOUGH_SAMPLES = 25
+
+_SELF_TIMES = frozenset({"self_wall_ns", "self_cpu_ns"})
+
+
+class Caution(NamedTuple):
+    mark: str
+    fields: frozenset[str]
+
+
+CAUTIONS = {
+    "mostly-probe": Caution("!", _SELF_TIMES | {"wall_ns", "cpu_ns"}),
+    "few-samples": Caution("?", _SELF_TIMES),
+    "partial": Caution("+", frozenset({"self_cpu_ns", "cpu_ns"})),
+}
+
+
+def cautions_of(row: Row, parts: Sequence[MethodFigures]) -> list[str]:
+    """The keys of `CAUTIONS` that apply to a row of the methods view."""
+    cautions = []
+    sampled = "self_wall_ns" in row["estimated_fields"] and row["self_wall_ns"] is not None
+    # A hot method's probe cost is its own counter's; a timed one's includes its callees'.
+    time = row["self_wall_ns"] if _is_hot(row) else row["wall_ns"]
+    if time is not None and row["probe_ns"] > time:
+        cautions.append("mostly-probe")
+    if sampled and row["samples"] < ENOUGH_SAMPLES and parts[0].method is not None:
+        cautions.append("few-samples")
+    if row["self_cpu_ns"] is not None and any(
+        part.self_cpu_ns is None and part.self_wall_ns for part in parts
+    ):
+        cautions.append("partial")
+    return cautions
+
+
+def explain(caution: str, row: Row) -> str:
+    """What a mark means and its cure, spelled out for one row that has it."""
+    owner, member, _ = split_name(row["method"])
+    pattern = re.escape(f"{owner}.{member}") if member else re.escape(owner) + r"\..*"
+    if caution == "mostly-probe":
+        cure = "For a fair time: `mode: sample`"
+        if _is_hot(row):
+            cure = f"Leave the method out: `{{match: method, exclude: '{pattern}'}}`"
+        return f"! mostly probe: its cost, taken out, exceeded this. {cure}"
+    if caution == "few-samples":
+        return (
+            f"? under {ENOUGH_SAMPLES} samples. Record for longer, or time every call: "
+            f"`{{mode: exact, match: method, include: '{pattern}'}}`"
+        )
+    return "+ at least: some of the threads, such as virtual ones, have no CPU clock."
+
+
+def _is_hot(row: Row) -> bool:
+    corrected = any(part.sampled_probe_ns for part in row["parts"])
+    return "wall_ns" in row["estimated_fields"] and not corrected

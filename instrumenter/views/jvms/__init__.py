@@ -1,0 +1,1 @@
+"""The view of the JVMs of a merged profile."""
