@@ -1,4 +1,4 @@
-import wrench.agent.options.OwnPackages;
+import wrench.agent.config.OwnPackages;
 
 /** Prints the patterns for each pair of a class path and a command. */
 public class Choose {

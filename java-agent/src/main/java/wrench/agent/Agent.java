@@ -55,7 +55,7 @@ public final class Agent {
       if (entry == null) {
         entry =
             AgentLoader.create(instrumentation, new File(lines[3]))
-                .loadClass("wrench.agent.entry.Attach");
+                .loadClass("wrench.agent.launch.Attach");
         ATTACHED.put(lines[2], entry);
       }
       entry
@@ -74,7 +74,7 @@ public final class Agent {
     try {
       File jar = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
       AgentLoader.create(instrumentation, jar)
-          .loadClass("wrench.agent.entry.Launch")
+          .loadClass("wrench.agent.launch.Launch")
           .getMethod("start", String.class, Instrumentation.class)
           .invoke(null, options, instrumentation);
     } catch (Throwable failure) {

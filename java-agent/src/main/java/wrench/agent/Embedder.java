@@ -36,7 +36,7 @@ public final class Embedder {
         instrumentation = obtainInstrumentation();
         File jar =
             new File(Embedder.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-        entry = AgentLoader.create(instrumentation, jar).loadClass("wrench.agent.entry.Embedded");
+        entry = AgentLoader.create(instrumentation, jar).loadClass("wrench.agent.launch.Embedded");
       }
       return (Runnable)
           entry

@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import wrench.agent.monitors.JvmFlags;
+import wrench.agent.hotspot.JvmFlags;
 
 /** Which process a profile came from. */
 public final class ProcessFacts {

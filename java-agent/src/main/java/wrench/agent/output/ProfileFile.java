@@ -11,8 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
-import wrench.agent.monitors.Monitor;
-import wrench.agent.runtime.Recording;
+import wrench.agent.core.Recording;
 
 /** A profile on disk, replaced whole or not at all. */
 public final class ProfileFile {
@@ -33,7 +32,10 @@ public final class ProfileFile {
 
   /** Writes the recording, or with {@code figures} false only what describes it. */
   public void write(
-      Recording recording, boolean figures, List<Monitor> monitors, Map<String, Object> description)
+      Recording recording,
+      boolean figures,
+      List<? extends TableSource> sources,
+      Map<String, Object> description)
       throws IOException {
     File target = path.getCanonicalFile();
     if (target.exists() && !target.isFile()) {
@@ -45,7 +47,7 @@ public final class ProfileFile {
       // A channel would close if the application interrupted the thread that is exiting.
       try (OutputStream file = new FileOutputStream(draft);
           OutputStream out = new QuickGzip(file)) {
-        write(out, recording, figures, monitors, description);
+        write(out, recording, figures, sources, description);
       } catch (UncheckedIOException failure) {
         throw failure.getCause();
       }
@@ -59,26 +61,25 @@ public final class ProfileFile {
       OutputStream out,
       Recording recording,
       boolean figures,
-      List<Monitor> monitors,
+      List<? extends TableSource> sources,
       Map<String, Object> description) {
-    ProfileText text = new ProfileText(out);
+    ProfileText text = null;
     recording.lock.lock();
     try {
+      text = new ProfileText(out, figures ? recording.snapshot() : List.of());
       for (Map.Entry<String, Object> fact : description.entrySet()) {
         text.describe(fact.getKey(), fact.getValue());
       }
-      if (figures) {
-        new CallTables(recording, text).write();
-      }
+
       text.describe("started_ms", recording.startedMillis);
       text.describe("duration_ns", figures ? recording.elapsedNanos() : 0);
-      for (Monitor monitor : monitors) {
+      for (TableSource source : sources) {
         try {
-          monitor.write(text);
+          source.write(text);
         } catch (UncheckedIOException failure) {
           throw failure;
         } catch (RuntimeException | LinkageError fault) {
-          recording.notes.error("writing " + monitor.getClass().getSimpleName(), fault);
+          recording.notes.error("writing " + source.getClass().getSimpleName(), fault);
         }
       }
       if (recording.stacks.overflowed()) {
@@ -92,7 +93,9 @@ public final class ProfileFile {
       text.finish(recording.methods.all());
     } finally {
       try {
-        text.release();
+        if (text != null) {
+          text.release();
+        }
       } finally {
         recording.lock.unlock();
       }

@@ -7,12 +7,12 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import wrench.agent.monitors.Tables;
-import wrench.agent.runtime.ClassInfo;
-import wrench.agent.runtime.Frame;
-import wrench.agent.runtime.MethodInfo;
-import wrench.agent.runtime.Stack;
-import wrench.agent.runtime.ThreadLog;
+import wrench.agent.core.ClassInfo;
+import wrench.agent.core.Frame;
+import wrench.agent.core.MethodInfo;
+import wrench.agent.core.Stack;
+import wrench.agent.core.ThreadLog;
+import wrench.agent.core.ThreadSnapshot;
 
 /**
  * Streams a profile's JSON. Rows refer to stacks, methods, classes and threads as they go, and the
@@ -28,6 +28,7 @@ final class ProfileText extends Json implements Tables {
   private final Numbering<MethodInfo> methods = new Numbering<>();
   private final Numbering<ClassInfo> classes = new Numbering<>();
   private final Numbering<ThreadLog> threads = new Numbering<>();
+  private final List<ThreadSnapshot> snapshots;
   private boolean anyTable;
   private boolean anyRow;
 
@@ -45,9 +46,15 @@ final class ProfileText extends Json implements Tables {
     }
   }
 
-  ProfileText(OutputStream out) {
+  ProfileText(OutputStream out, List<ThreadSnapshot> snapshots) {
     super(out);
+    this.snapshots = snapshots;
     raw("{\"format\":\"wrench\",\"version\":" + VERSION + ",\"tables\":{");
+  }
+
+  @Override
+  public List<ThreadSnapshot> threads() {
+    return snapshots;
   }
 
   @Override
@@ -136,7 +143,7 @@ final class ProfileText extends Json implements Tables {
     }
   }
 
-  static Long known(long figure) {
+  private static Long known(long figure) {
     return figure < 0 ? null : figure;
   }
 

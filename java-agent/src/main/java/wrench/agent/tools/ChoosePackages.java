@@ -1,7 +1,7 @@
 package wrench.agent.tools;
 
 import java.io.IOException;
-import wrench.agent.options.OwnPackages;
+import wrench.agent.config.OwnPackages;
 
 /** Reads a class path and a command, and answers with the patterns that the agent would choose. */
 public final class ChoosePackages {

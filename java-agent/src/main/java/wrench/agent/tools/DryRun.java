@@ -11,10 +11,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
-import wrench.agent.options.Options;
-import wrench.agent.options.Selector;
-import wrench.agent.transform.ClassRewriter;
-import wrench.agent.transform.Outcome;
+import wrench.agent.config.Options;
+import wrench.agent.config.Selector;
+import wrench.agent.rewrite.ClassRewriter;
+import wrench.agent.rewrite.Outcome;
 
 /**
  * Reads the agent's options, a class path, a command, and each class's name and bytes. Answers with
@@ -84,7 +84,8 @@ public final class DryRun {
     }
     includes.forEach(include -> include.tryOtherSetting(className, methods, jdk));
     if (selector.considers(className, jdk)) {
-      ClassRewriter rewriter = new ClassRewriter(selector, className, jdk, (n, d) -> 1, true, null);
+      ClassRewriter rewriter =
+          new ClassRewriter(selector, className, jdk, (n, d) -> 1, true, List.of());
       rewriter.rewrite(bytes);
       for (Outcome each : rewriter.outcomes) {
         pipe.write(

@@ -3,7 +3,7 @@ package wrench.agent.tools;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import wrench.agent.options.Selector;
+import wrench.agent.config.Selector;
 
 /** What one pattern matches on its own, and would match under the other value of `match`. */
 final class PatternTally {

@@ -8,7 +8,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.PluginContext;
 import wrench.agent.Premain;
-import wrench.agent.options.Launchers;
+import wrench.agent.config.Launchers;
 
 /** Profiles the driver and collects the executors' profiles. It throws nothing into Spark. */
 final class DriverSide implements DriverPlugin {

@@ -5,7 +5,7 @@ import java.io.UnsupportedEncodingException;
 import java.net.URLEncoder;
 import wrench.agent.Embedder;
 import wrench.agent.Premain;
-import wrench.agent.options.Launchers;
+import wrench.agent.config.Launchers;
 
 /** Starts the agent in one of Spark's JVMs. */
 final class Recorder {

@@ -1,0 +1,22 @@
+package wrench.agent.features;
+
+import wrench.agent.output.TableSource;
+
+/**
+ * Watches the JVM for the length of one recording. It is polled on one thread and written on
+ * another, so it guards its own state.
+ */
+public interface Monitor extends TableSource {
+  long NEVER = Long.MAX_VALUE / 4;
+
+  /** Takes its baseline, just before the recording starts. */
+  default void start() {}
+
+  /** Takes a look, quickly. Returns the nanoseconds until it wants the next. */
+  default long poll(long now) {
+    return NEVER;
+  }
+
+  /** The recording has ended, and polling with it: take a last look, and let go of the JVM. */
+  default void stop() {}
+}

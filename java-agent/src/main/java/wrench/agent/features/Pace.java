@@ -1,0 +1,37 @@
+package wrench.agent.features;
+
+import wrench.agent.hotspot.ThreadMeters;
+
+/** The pace of a monitor that looks many times in each of its intervals. */
+public final class Pace {
+  public static final long MILLI = 1_000_000;
+
+  private static final long SHORTEST = 10 * MILLI;
+  private static final long LONGEST = 100 * MILLI;
+
+  /** Looking takes no more than one part in this many of a processor. */
+  private static final int THRIFT = 100;
+
+  public final long period;
+
+  private long cpuAtStart;
+  private long usualCost;
+
+  public Pace(long intervalMillis, int looksInAnInterval) {
+    long wanted = Math.min(intervalMillis, 1_000_000) * MILLI / looksInAnInterval;
+    period = Math.max(SHORTEST, Math.min(wanted, LONGEST) / SHORTEST * SHORTEST);
+  }
+
+  public void begin() {
+    cpuAtStart = ThreadMeters.ownCpuNanos();
+  }
+
+  /** The time until the next look. Looks fall on one grid, so that monitors share a wake-up. */
+  public long end() {
+    long cost = ThreadMeters.ownCpuNanos() - cpuAtStart;
+    // One dear look, such as the first, which loads classes, must not leave a hole.
+    usualCost += (Math.min(cost, 2 * usualCost + 50_000) - usualCost) / 16;
+    long pause = period * (1 + THRIFT * usualCost / period);
+    return pause - Math.floorMod(System.nanoTime(), period);
+  }
+}

@@ -1,0 +1,256 @@
+package wrench.agent.jfr;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import jdk.jfr.RecordingState;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+import wrench.agent.core.AgentThread;
+import wrench.agent.core.Recording;
+import wrench.agent.hotspot.AtomicCounter;
+import wrench.agent.jfr.JfrBatches.Batch;
+
+/**
+ * The flight recorder's events, for any monitor that listens. Starting the recorder takes a few
+ * tenths of a second, so it waits until a monitor asks. Events arrive in batches, some seconds
+ * late.
+ */
+public final class JfrFeed {
+  /** A monitor's interest in events. It is called on one thread at a time. */
+  public interface Listener {
+    /** Enables its events. A long run has several recordings, numbered from 0. */
+    void configure(jdk.jfr.Recording recording, int number);
+
+    /** Gets every enabled event, its own or not, in no particular order. */
+    void accept(RecordedEvent event);
+
+    default void endOfBatch() {}
+  }
+
+  /** A longer delay is a pause of the whole JVM. */
+  private static final long MOST_LATENESS_NANOS = 12_000_000;
+
+  private static final long PATIENCE_STEP_NANOS = 1_000_000;
+  private static final long RECORDER_EXIT_NANOS = 5_000_000_000L;
+  private static final long HEAP_BYTES_TO_START = 16L << 20;
+  private static final long HEAP_BYTES_TO_TURN = 3L << 20;
+  private static final long HEAP_CALM_NANOS = 5_000_000_000L;
+
+  public final LongCalls longCalls = new LongCalls();
+
+  private final Recording recording;
+  private final Instant origin = Instant.now();
+  private final long originNanos = System.nanoTime();
+  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private final JfrBatches batches;
+  private final AtomicBoolean asked = new AtomicBoolean();
+  private final AtomicCounter lateNanos = new AtomicCounter();
+  private final AtomicCounter wakings = new AtomicCounter();
+  private final BatchLimit limit = new BatchLimit();
+  private volatile boolean wanted;
+  private volatile boolean lostEvents;
+
+  public JfrFeed(Recording recording) {
+    this.recording = recording;
+    batches = new JfrBatches(recording, listeners);
+  }
+
+  /** Before the recorder starts. */
+  public void subscribe(Listener listener) {
+    listeners.add(listener);
+  }
+
+  public void startSoon() {
+    if (mayStart()) {
+      inBackground("flight-start", true);
+    }
+  }
+
+  /** Returns when the recorder runs, has failed to, or must wait for room in the heap. */
+  public void startNow() {
+    if (mayStart()) {
+      batches.turn(true);
+    }
+  }
+
+  public boolean isRunning() {
+    Batch batch = batches.open();
+    return batch != null && batch.isIn(RecordingState.RUNNING);
+  }
+
+  public boolean hasRun() {
+    return batches.anyStarted();
+  }
+
+  /** Whether events are missing, though the recorder was asked for them. */
+  public boolean hasGaps() {
+    return lostEvents || batches.hasFailed();
+  }
+
+  /** The nanoseconds from the start of the recording to the instant. */
+  public long sinceStart(Instant instant) {
+    return Duration.between(origin, instant).toNanos() + originNanos - recording.startedAt;
+  }
+
+  /** How late a thread of the agent woke. On a busy machine the recorder's own is as late. */
+  public void noteLateness(long nanos) {
+    if (batches.open() != null) {
+      lateNanos.add(Math.min(Math.max(nanos, 0), MOST_LATENESS_NANOS));
+      wakings.add(1);
+    }
+  }
+
+  /** The mean since it was last taken. */
+  public long takeLateness() {
+    long nanos = lateNanos.get();
+    long count = wakings.get();
+    lateNanos.add(-nanos);
+    wakings.add(-count);
+    return count == 0 ? 0 : nanos / count;
+  }
+
+  /** Hands the listeners what has happened so far, unless the heap is short of room. */
+  public void harvest() {
+    if (heapCanSpare(HEAP_BYTES_TO_TURN)) {
+      if (batches.open() != null || batches.hasStrays()) {
+        batches.turn(false);
+      }
+      deliver();
+    }
+  }
+
+  /** Ends the batch before it outgrows the disk or the heap, and does what had to wait. */
+  public void tend() {
+    Batch batch = batches.open();
+    if (wanted && !asked.get()) {
+      startSoon();
+    } else if (batch != null && !batches.diskHasRoom()) {
+      batches.turn(false);
+    } else if (batches.hasStrays()
+        || (batch != null && limit.isReached(recording.elapsedNanos() - batch.startedAt))) {
+      harvest();
+    }
+  }
+
+  /** Stops the recorder and hands over its last events. No fault of its own escapes. */
+  public void end() {
+    batches.startNoMore();
+    try {
+      if (asked.get()) {
+        try {
+          stopRecorder();
+          deliver();
+        } finally {
+          discardFiles();
+        }
+      } else if (wanted) {
+        batches.giveUp("less than 16 MB of the heap were free; raise -Xmx");
+      }
+    } catch (RuntimeException | Error fault) {
+      recording.notes.error("reading the flight recorder", fault);
+    }
+  }
+
+  /** It waits for a delivery that another thread has under way. */
+  private synchronized void discardFiles() {
+    batches.discardAll();
+  }
+
+  private boolean mayStart() {
+    wanted = true;
+    return !asked.get() && heapCanSpare(HEAP_BYTES_TO_START) && !asked.getAndSet(true);
+  }
+
+  /**
+   * The recorder does not survive a full heap, and a class of the JDK that it fails to initialise
+   * then is lost to the application too. Garbage counts as used, which only puts the work off.
+   */
+  private boolean heapCanSpare(long bytes) {
+    Runtime jvm = Runtime.getRuntime();
+    return !recording.notes.heapWasFullWithin(HEAP_CALM_NANOS)
+        && jvm.maxMemory() - jvm.totalMemory() + jvm.freeMemory() >= bytes;
+  }
+
+  private void stopRecorder() {
+    if (Thread.holdsLock(batches.shutdownLock)) {
+      batches.turn(false);
+      return;
+    }
+    // A shutdown hook may be waiting for this thread, which so must never wait for that lock.
+    AgentThread closer = inBackground("flight-end", false);
+    while (closer.isAlive() && !isShuttingDown()) {
+      LockSupport.parkNanos(PATIENCE_STEP_NANOS);
+    }
+    Batch last = closer.isAlive() ? batches.leaveToShutdown() : null;
+    if (last != null) {
+      long deadline = System.nanoTime() + RECORDER_EXIT_NANOS;
+      while (!last.isIn(RecordingState.CLOSED) && System.nanoTime() - deadline < 0) {
+        LockSupport.parkNanos(PATIENCE_STEP_NANOS);
+      }
+      synchronized (this) {
+        last.written = true;
+        last.closed = true;
+      }
+    }
+  }
+
+  private static boolean isShuttingDown() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException inProgress) {
+      return true;
+    } catch (SecurityException unknown) {
+      return false;
+    }
+  }
+
+  private AgentThread inBackground(String job, boolean first) {
+    AgentThread thread =
+        new AgentThread(job) {
+          @Override
+          protected void work() {
+            batches.turn(first);
+          }
+
+          @Override
+          protected void failed(Throwable fault) {
+            recording.notes.error("running the flight recorder", fault);
+          }
+        };
+    thread.launch();
+    return thread;
+  }
+
+  private synchronized void deliver() {
+    for (Batch batch = batches.nextWritten(); batch != null; batch = batches.nextWritten()) {
+      long until = Math.min(batch.until, recording.elapsedNanos());
+      boolean whole = false;
+      try (RecordingFile events =
+          new RecordingFile(limit.admit(batch.file, until - batch.startedAt))) {
+        while (events.hasMoreEvents()) {
+          RecordedEvent event = events.readEvent();
+          long at = sinceStart(event.getEndTime());
+          for (int i = 0; at >= batch.from && at < until && i < listeners.size(); i++) {
+            listeners.get(i).accept(event);
+          }
+        }
+        whole = true;
+      } catch (IOException unreadable) {
+        recording.notes.note("jfr-lost", "Some samples were lost: " + unreadable.getMessage());
+      } finally {
+        lostEvents |= !whole;
+        batches.discard(batch);
+        for (Listener listener : listeners) {
+          listener.endOfBatch();
+        }
+        longCalls.forgetBefore(until);
+      }
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package wrench.agent.session;
+
+import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.List;
+import wrench.agent.config.Options;
+import wrench.agent.core.Recording;
+import wrench.agent.features.FeatureContext;
+import wrench.agent.features.Monitor;
+import wrench.agent.hotspot.ThreadMeters;
+import wrench.agent.jfr.JfrFeed;
+
+/** A recording with the monitors that feed it. */
+final class ActiveRecording {
+  final Recording recording;
+  final List<Monitor> monitors = new ArrayList<>();
+  final String id = Long.toHexString(System.nanoTime() * 31 + System.currentTimeMillis());
+
+  /** False while the delay lasts: calls are counted only so that the probes are ready and quick. */
+  final boolean kept;
+
+  private final JfrFeed jfr;
+  private final Poller poller;
+  private boolean stopped;
+
+  ActiveRecording(
+      Options options,
+      Instrumentation instrumentation,
+      Recording recording,
+      boolean kept,
+      Runnable refreshProfile) {
+
+    this.recording = recording;
+    this.kept = kept;
+    jfr = kept && ThreadMeters.hasModule("jdk.jfr") ? new JfrFeed(recording) : null;
+    monitors.add(new Upkeep(recording));
+    if (kept) {
+      monitors.addAll(
+          Features.monitors(
+              new FeatureContext(options, instrumentation, recording, jfr, refreshProfile)));
+    }
+    poller = new Poller("monitor", monitors, recording.notes);
+  }
+
+  void start() {
+    for (Monitor monitor : monitors) {
+      monitor.start();
+    }
+    // Starting a thread must not be counted, and a poll must not read the clock before it is set.
+    poller.held = true;
+    poller.launch();
+    recording.start();
+    poller.held = false;
+  }
+
+  /** Brings in the flight recorder's events. The caller holds no lock. */
+  void harvest() {
+    if (jfr != null) {
+      jfr.harvest();
+    }
+  }
+
+  void tendJfr() {
+    if (jfr != null) {
+      jfr.tend();
+    }
+  }
+
+  boolean hasJfr() {
+    return jfr != null && jfr.isRunning();
+  }
+
+  /** Ends the recording, once. The caller holds no lock. */
+  void stop() {
+    try {
+      stopRecording();
+    } finally {
+      if (jfr != null) {
+        jfr.end();
+      }
+    }
+  }
+
+  private synchronized void stopRecording() {
+    if (stopped) {
+      return;
+    }
+    stopped = true;
+    try {
+      recording.stop();
+    } finally {
+      poller.halt(true);
+      for (Monitor monitor : monitors) {
+        try {
+          monitor.stop();
+        } catch (RuntimeException | Error fault) {
+          recording.notes.error("stopping " + monitor.getClass().getSimpleName(), fault);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package wrench.agent.session;
+
+import java.util.ArrayList;
+import java.util.List;
+import wrench.agent.config.Options;
+import wrench.agent.features.Feature;
+import wrench.agent.features.FeatureContext;
+import wrench.agent.features.Monitor;
+import wrench.agent.features.allocations.AllocationsFeature;
+import wrench.agent.features.calls.CallsFeature;
+import wrench.agent.features.gc.GcFeature;
+import wrench.agent.features.locks.LocksFeature;
+import wrench.agent.features.sampling.SamplingFeature;
+import wrench.agent.features.threads.ThreadsFeature;
+import wrench.agent.rewrite.ExtraRewrite;
+
+/** Every feature of the agent. */
+final class Features {
+  /** Those that are slow to start come first, so that the others' baselines leave that out. */
+  private static final List<Feature> ALL =
+      List.of(
+          new CallsFeature(),
+          new SamplingFeature(),
+          new LocksFeature(),
+          new GcFeature(),
+          new ThreadsFeature(),
+          new AllocationsFeature());
+
+  private Features() {}
+
+  static List<ExtraRewrite> rewrites(Options options) {
+    List<ExtraRewrite> rewrites = new ArrayList<>();
+    for (Feature feature : ALL) {
+      ExtraRewrite rewrite = feature.rewrite(options);
+      if (rewrite != null) {
+        rewrites.add(rewrite);
+      }
+    }
+    return rewrites;
+  }
+
+  static List<Monitor> monitors(FeatureContext context) {
+    List<Monitor> monitors = new ArrayList<>();
+    for (Feature feature : ALL) {
+      monitors.addAll(feature.monitors(context));
+    }
+    return monitors;
+  }
+
+  static void release() {
+    for (Feature feature : ALL) {
+      feature.release();
+    }
+  }
+}
