@@ -61,7 +61,8 @@ def command(
     from instrumenter.compare.diff import Comparison
     from instrumenter.compare.gate import judge, parse_limit
     from instrumenter.profile import load
-    from instrumenter.reports.diff import gate_lines, gate_text, render
+    from instrumenter.reports.diff import render
+    from instrumenter.reports.gate import gate_lines, gate_text
     from instrumenter.storage.profile_file import paused_gc
 
     query = Query(

@@ -8,7 +8,7 @@ from instrumenter.compare.diff import Comparison
 from instrumenter.compare.gate import judge, parse_limit
 from instrumenter.model.units import format_bytes, format_time
 from instrumenter.profile import load
-from instrumenter.reports.diff import gate_lines
+from instrumenter.reports.gate import gate_lines
 from instrumenter.reports.html import render, render_diff
 from tests.html.browser import BROKEN_TEXT, expect
 from tests.monitors.builder import stuck_bank

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from instrumenter.analysis.allocations.classes import class_rows
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings.finding import Finding, listed, short
 from instrumenter.analysis.gc.series import GcSeries, gc_series
@@ -10,7 +11,6 @@ from instrumenter.analysis.jvm_parts import chosen_jvms
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.threads.timeline import timelines
 from instrumenter.model.units import format_bytes, format_time
-from instrumenter.views.selection import select
 
 _PAUSED_SHARE = 0.15
 _LEAST_PAUSED_NS = 200_000_000
@@ -49,10 +49,11 @@ def _allocators(profile: Analysis) -> tuple[list[str], str]:
     whole = profile.recordings[0]["allocated_bytes"] or sum(size for size, _ in threads)
     least = max(1, _TOP_ALLOCATOR_SHARE * whole)
     top = [thread for thread in sorted(threads, reverse=True)[:3] if thread[0] >= least]
+    large = [row for row in class_rows(profile, Query()) if (row["bytes"] or 0) >= least]
     classes = [
-        f"{short(profile, row['class'])} ({'~' * row['estimated']}{format_bytes(row['bytes'])})"
-        for row in select(profile, "allocations", Query(limit=3))
-        if (row["bytes"] or 0) >= least
+        f"{short(profile, row['class'])} "
+        f"({'~' * bool(row['estimated_fields'])}{format_bytes(row['bytes'])})"
+        for row in sorted(large, key=lambda row: (-row["bytes"], row["class"]))[:3]
     ]
     text = ""
     if top:

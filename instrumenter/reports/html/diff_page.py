@@ -9,7 +9,7 @@ from instrumenter.analysis.query import Query
 from instrumenter.analysis.totals import known_sum, percent
 from instrumenter.compare.diff import FIGURES, Comparison
 from instrumenter.errors import WrenchError
-from instrumenter.reports.diff import GateLine
+from instrumenter.reports.gate import GateLine
 from instrumenter.reports.html import recordings
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.document import document

@@ -1,39 +1,16 @@
 """A row for each class that had instances made, or for each package."""
 
-from collections import defaultdict
-
-from instrumenter.analysis.allocations.figures import AllocationFigures, by_class
+from instrumenter.analysis.allocations.classes import class_rows
+from instrumenter.analysis.allocations.figures import by_class
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.reasons import why_no_allocations
-from instrumenter.analysis.totals import add_up, count_by_thread, group_name, known_sum, percent
+from instrumenter.analysis.totals import count_by_thread, known_sum
 from instrumenter.model.units import format_bytes
 from instrumenter.views.next_steps import match_for
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, NextStep, View
 
 _WIDE_GAP_BYTES = 1_000_000
-
-
-def _rows(profile: Analysis, query: Query) -> list[Row]:
-    threads = profile.threads(query)
-    groups: defaultdict[tuple[str, str | None], list[AllocationFigures]] = defaultdict(list)
-    for part in profile.once(by_class):
-        if part.thread in threads:
-            made = profile.data.classes[part.class_ref]
-            name = group_name(profile.class_names[part.class_ref], query.group_by or "class")
-            groups[name, None if query.group_by else made.loader].append(part)
-    rows: list[Row] = [
-        add_up(parts, ("count", "bytes"))
-        | {"class": name, "package": name, "loader": loader, "parts": parts}
-        for (name, loader), parts in groups.items()
-    ]
-    whole = known_sum(row["bytes"] for row in rows)
-    sampled = any("bytes" in row["estimated_fields"] for row in rows)
-    for row in rows:
-        row["bytes_percent"] = percent(row["bytes"], whole)
-        if sampled:
-            row["estimated_fields"] = {*row["estimated_fields"], "bytes_percent"}
-    return rows
 
 
 def _complete(profile: Analysis, row: Row) -> None:
@@ -85,7 +62,7 @@ VIEW = View(
         Column("loader", "text"),
     ),
     name_field="class",
-    rows=_rows,
+    rows=class_rows,
     why_empty=why_no_allocations,
     sort=("bytes", "count"),
     options=frozenset({"thread", "group_by"}),
