@@ -25,8 +25,8 @@ LINTERS = [
     ["ruff", "format", "--check"],
     ["mypy"],
     ["lint-imports", "--no-logo"],
+    ["npx", "--yes", "oxlint@1.99.0", "instrumenter/reports/html/scripts"],
     [*MAVEN, "verify"],
-    ["pytest", "-q", "tests/test_java_imports.py"],
 ]
 
 
@@ -36,7 +36,7 @@ def main(arguments):
         "demo": [["wrench", "demo", *extra]],
         "test": [["pytest", *extra]]
         if extra
-        else [*LINTERS[:-1], ["pytest", "-q", "-n", "2", "--dist", "loadfile"]],
+        else [*LINTERS, ["pytest", "-q", "-n", "2", "--dist", "loadfile"]],
         "lint": LINTERS,
         "format": [["ruff", "check", "--fix"], ["ruff", "format"], [*MAVEN, "spotless:apply"]],
     }
@@ -78,6 +78,9 @@ def set_up(requirement):
 
 def passes(command):
     print(f"== {' '.join(command)}", flush=True)
+    if not find(command[0]):
+        print(f"== FAILED: `{command[0]}` is not on PATH\n", flush=True)
+        return False
     start = time.monotonic()
     code = subprocess.call([find(command[0]), *command[1:]], cwd=ROOT)
     print(f"== {'FAILED' if code else 'passed'} in {time.monotonic() - start:.0f} s\n", flush=True)

@@ -13,7 +13,7 @@ function cycleLink({ jvm, from_ns, to_ns }) {
 }
 
 export function deadlockHeadline({ found }) {
-  const cycle = found.find((finding) => finding.cycle)?.cycle;
+  const cycle = found.find((each) => each.cycle)?.cycle;
   if (!cycle) return null;
   const names = cycle.links.map(({ thread }) => thread);
   const who =

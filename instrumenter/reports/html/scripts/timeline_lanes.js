@@ -111,8 +111,9 @@ function lockLane({ lock, contended, wait_ns, estimated, rows }, table) {
     paint({ context, x, height, colours }) {
       context.fillStyle = contended ? colours.bad : colours.faint;
       context.globalAlpha = contended ? 0.5 : 0.3;
-      for (const { time_ns, wait_ns } of waits) {
-        context.fillRect(x(time_ns), 0, Math.max(1.5, x(time_ns + wait_ns) - x(time_ns)), height);
+      for (const wait of waits) {
+        const left = x(wait.time_ns);
+        context.fillRect(left, 0, Math.max(1.5, x(wait.time_ns + wait.wait_ns) - left), height);
       }
     },
     describe(moment) {

@@ -54,14 +54,14 @@ export class TimelinePlot {
       lane.top = this.height;
       this.height += lane.height;
     }
-    const label = ({ label, figure, height, isHeading }) =>
+    const caption = ({ label, figure, height, isHeading }) =>
       h(
         isHeading ? "h3" : "div",
         { style: { height: `${height}px` } },
         h("span.label", { title: label }, label),
         h("span", figure),
       );
-    fill(this.labels, lanes.map(label));
+    fill(this.labels, lanes.map(caption));
     this.zoomTo(0, end);
   }
 
