@@ -1,10 +1,14 @@
-"""Checks a table's columns against a row type, a whole column at a time for speed."""
+"""Checks a table against its row type. msgspec does the work, from the annotations."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
-from operator import itemgetter
-from types import NoneType, UnionType
-from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, partial, reduce
+from operator import itemgetter, or_
+from types import GenericAlias, UnionType
+from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import msgspec
 
 RowT = TypeVar("RowT", bound=tuple[Any, ...])
 
@@ -19,6 +23,13 @@ _REFERENCES = {
     "frame": "frames",
     "class_ref": "classes",
     "stack": "stacks",
+}
+_KINDS = {
+    "null": "null",
+    "str": "text",
+    "array": "a list",
+    "object": "an object",
+    "bool": "a boolean",
 }
 
 
@@ -54,49 +65,48 @@ def typed_rows(name: str, table: Table, row_type: type[RowT]) -> list[RowT]:
     """The table's rows as `row_type`, a NamedTuple with a field for each column of interest."""
     if not table.rows:
         return []
+    names = Table.of(row_type, []).columns
+    annotations = [
+        _bounded(annotation, column not in _NEVER_NEGATIVE)
+        for column, annotation in zip(names, get_type_hints(row_type).values(), strict=True)
+    ]
+    make = partial(tuple.__new__, row_type)
+    if table.columns == names:
+        with suppress(msgspec.ValidationError):
+            row = GenericAlias(tuple, tuple(annotations))
+            return list(map(make, msgspec.convert(table.rows, GenericAlias(list, row))))
+    # A column at a time is slower, but takes any order, fills in defaults and names a bad column.
     defaults = row_type._field_defaults  # type: ignore[attr-defined]
-    annotations = get_type_hints(row_type).items()
     columns = []
-    for column, (field, annotation) in zip(
-        Table.of(row_type, []).columns, annotations, strict=True
-    ):
+    for column, (field, annotation) in zip(names, get_type_hints(row_type).items(), strict=True):
         values = table.column(column)
         default = defaults.get(field)
         if default is not None and None in values:
             values = [default if value is None else value for value in values]
         check_values(f"{name}.{column}", values, annotation, signed=column not in _NEVER_NEGATIVE)
         columns.append(values)
-    return list(map(partial(tuple.__new__, row_type), zip(*columns, strict=True)))
+    return list(map(make, zip(*columns, strict=True)))
 
 
 def check_values(place: str, values: list[Any], annotation: Any, *, signed: bool = True) -> None:
     """Raises MalformedError unless each value has the annotated type and a Java long's range."""
-    is_union = get_origin(annotation) in (Union, UnionType)
-    options = get_args(annotation) if is_union else (annotation,)
-    if Any in options:
-        return
-    allowed = {get_origin(option) or option for option in options}
-    if float in allowed:
-        allowed.add(int)
-    found = set(map(type, values))
-    if not found <= allowed:
-        wrong = next(value for value in values if type(value) not in allowed)
-        raise MalformedError(f"{place} holds {_describe(wrong)}")
-    if found & {int, float}:
-        numbers = values if len(found) == 1 else _of_types(values, (int, float))
-        for extreme in (min(numbers), max(numbers)):
-            if not (-LARGEST_NUMBER if signed else 0) <= extreme < LARGEST_NUMBER:
-                raise MalformedError(f"{place} holds a number out of range")
-    for option in options:
-        if get_origin(option) is list and list in found:
-            items = [item for value in _of_types(values, (list,)) for item in value]
-            check_values(place, items, get_args(option)[0], signed=signed)
+    try:
+        msgspec.convert(values, GenericAlias(list, _bounded(annotation, signed)))
+    except msgspec.ValidationError as error:
+        if got := re.search(r"got `(\w+)`", str(error)):
+            kind = _KINDS.get(got[1], "a number")
+            raise MalformedError(f"{place} holds {kind} where the format allows none") from None
+        raise MalformedError(f"{place} holds a number out of range") from None
 
 
-def _of_types(values: Iterable[Any], types: tuple[type, ...]) -> list[Any]:
-    return [value for value in values if type(value) in types]
-
-
-def _describe(value: object) -> str:
-    kinds = {NoneType: "null", str: "text", list: "a list", dict: "an object", bool: "a boolean"}
-    return f"{kinds.get(type(value), 'a number')} where the format allows none"
+@cache
+def _bounded(annotation: Any, signed: bool) -> Any:
+    """The annotation, with a range on each of its numbers."""
+    if annotation in (int, float):
+        least = -LARGEST_NUMBER if signed else 0
+        return Annotated[annotation, msgspec.Meta(ge=least, le=LARGEST_NUMBER - 1)]
+    if get_origin(annotation) in (Union, UnionType):
+        return reduce(or_, (_bounded(option, signed) for option in get_args(annotation)))
+    if get_origin(annotation) is list:
+        return GenericAlias(list, _bounded(get_args(annotation)[0], signed))
+    return annotation

@@ -69,7 +69,8 @@ def _shaped(name: str, table: Any) -> Table:
     columns, rows = table.get("columns"), table.get("rows")
     check_values(f"{name}.columns", [columns], list[str])
     check_values(f"{name}.rows", [rows], list)
-    check_values(f"{name}.rows", rows, list)
+    if set(map(type, rows)) - {list}:
+        raise MalformedError(f"a row of {name} is not a list")
     if len(set(columns)) != len(columns):
         raise MalformedError(f"{name} names a column twice")
     if set(map(len, rows)) - {len(columns)}:

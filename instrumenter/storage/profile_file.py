@@ -8,7 +8,9 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, BinaryIO, NoReturn, cast
+
+import msgspec
 
 from instrumenter.errors import WrenchError
 from instrumenter.model import ProfileData
@@ -35,7 +37,7 @@ def read(path: str | os.PathLike[str]) -> ProfileData:
     """The contents of a profile. Raises WrenchError, naming the file, if it is not a sound one."""
     try:
         with open(path, "rb") as file, paused_gc():
-            return to_data(_parse(_inflate(file, path).decode()))
+            return to_data(_parse(_inflate(file, path)))
     except FileNotFoundError:
         raise WrenchError(f"{path} does not exist. `wrench run` writes a profile.") from None
     except OSError as error:
@@ -145,12 +147,15 @@ def _foreign(path: object) -> WrenchError:
     )
 
 
-def _parse(text: str) -> dict[str, Any]:
+def _parse(text: bytearray) -> dict[str, Any]:
     def refuse(constant: str) -> NoReturn:
         raise MalformedError(f"it holds {constant}")
 
-    document: dict[str, Any] = json.loads(text, parse_constant=refuse)
-    return document
+    try:
+        return msgspec.json.decode(text, type=dict[str, Any])
+    except msgspec.DecodeError:
+        # A Java string may hold half a surrogate pair, which only the slower parser accepts.
+        return cast(dict[str, Any], json.loads(text.decode(), parse_constant=refuse))
 
 
 def _json_chunks(data: ProfileData) -> Iterator[str]:
