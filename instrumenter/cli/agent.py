@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from instrumenter.cli import options
-from instrumenter.cli.report_options import say
+from instrumenter.cli.messages import say
 from instrumenter.config import Config, load_config
 from instrumenter.errors import WrenchError
 from instrumenter.recording import portable_flags

@@ -8,6 +8,8 @@ import typer
 
 from instrumenter.analysis.query import Query
 from instrumenter.cli import report_options as options
+from instrumenter.cli.messages import say
+from instrumenter.cli.report_output import ReportOutput
 
 _GATE_FAILED = 1
 
@@ -78,7 +80,7 @@ def command(
         jvm=jvm,
     )
     limits = [parse_limit(text) for text in max_increase or ()]
-    destination = options.Destination(format_name, output, show)
+    destination = ReportOutput(format_name, output, show)
     destination.spare(before, after)
     with paused_gc():
         comparison = Comparison(load(before), load(after), query)
@@ -87,7 +89,7 @@ def command(
         rendered = render(comparison, view, destination.format, gate, destination.style)
         destination.deliver(rendered.chunks)
     for remark in (*rendered.remarks, *(f"warning: {text}" for text in comparison.warnings())):
-        options.say(remark)
+        say(remark)
     if gate:
         print(gate_text(gate), file=sys.stderr)
     if any(verdict.excesses for verdict in verdicts):

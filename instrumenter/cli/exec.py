@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from instrumenter.cli import options
-from instrumenter.cli.running import tell
+from instrumenter.cli.messages import tell
 from instrumenter.config import load_config
 from instrumenter.errors import WrenchError
 from instrumenter.recording import exec_command

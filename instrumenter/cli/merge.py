@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from instrumenter.cli.report_options import say
+from instrumenter.cli.messages import say
 
 
 def command(

@@ -8,6 +8,8 @@ import typer
 
 from instrumenter.analysis.query import Query
 from instrumenter.cli import report_options as options
+from instrumenter.cli.messages import say
+from instrumenter.cli.report_output import ReportOutput
 from instrumenter.views.view import find_view, view_names
 
 
@@ -65,13 +67,13 @@ def command(
         by_jvm=by_jvm,
     )
     find_view(view)
-    destination = options.Destination(format_name, output, show)
+    destination = ReportOutput(format_name, output, show)
     destination.spare(path)
     with paused_gc():
         profile = load(path, skip_damaged=True)
         rendered = render(profile, view, destination.format, query, destination.style)
         destination.deliver(rendered.chunks)
     for remark in rendered.remarks:
-        options.say(remark)
+        say(remark)
     if warnings := render_warnings(profile):
         print(warnings, file=sys.stderr)

@@ -1,13 +1,12 @@
 """What `run` and `demo` share: launch, relay signals, and print the summary."""
 
-import contextlib
 import importlib
 import signal
 import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from instrumenter.cli.messages import tell
 from instrumenter.config import Config
 from instrumenter.errors import WrenchError
 from instrumenter.recording.agent_jar import agent_jar
@@ -58,9 +57,3 @@ def print_summary(path: Path, quiet: bool) -> None:
             tell(render_warnings(profile) if quiet else render_summary(profile, path))
     except WrenchError as error:
         tell(f"wrench: {error}")
-
-
-def tell(text: str) -> None:
-    if text and sys.stderr:
-        with contextlib.suppress(OSError):
-            print(text.rstrip("\n"), file=sys.stderr, flush=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from instrumenter.cli.report_options import say
+from instrumenter.cli.messages import say
 from instrumenter.config.template import quoted
 from instrumenter.errors import WrenchError
 

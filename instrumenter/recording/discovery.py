@@ -55,13 +55,19 @@ def _inspect(java: str) -> Jvm:
             home = Path(found[1])
     release = _read_release(home)
     version = release.get("JAVA_VERSION") or _ask(java, "-fullversion").partition('"')[2]
-    number = re.match(r"(?:1\.)?(\d+)", version)
-    if number and int(number[1]) < OLDEST_JAVA:
-        raise WrenchError(f"the JVM in {home} is Java {number[1]}, which is too old. {_FIX}")
+    major = major_of(version)
+    if major is not None and major < OLDEST_JAVA:
+        raise WrenchError(f"the JVM in {home} is Java {major}, which is too old. {_FIX}")
     library = _library_in(home)
-    if number is None or library is None:
+    if major is None or library is None:
         raise WrenchError(f"{java} does not lead to a working JVM. {_FIX}")
-    return Jvm(home, java, library, int(number[1]), _modules(java, home, release))
+    return Jvm(home, java, library, major, _modules(java, home, release))
+
+
+def major_of(version: str) -> int | None:
+    """8 for `1.8.0_452`, 21 for `21.0.7`."""
+    found = re.match(r"(?:1\.)?(\d+)", version)
+    return int(found[1]) if found else None
 
 
 def _library_in(home: Path) -> Path | None:

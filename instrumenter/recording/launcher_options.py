@@ -8,7 +8,7 @@ from instrumenter.config.words import split_words
 from instrumenter.errors import WrenchError
 
 _CLASS_PATH = ("-cp", "-classpath", "--class-path", "-Djava.class.path")
-_TAKE_A_VALUE = (
+TAKE_A_VALUE = (
     *("--add-exports", "--add-modules", "--add-opens", "--add-reads", "--enable-native-access"),
     *("--limit-modules", "--module-path", "--patch-module", "--upgrade-module-path", "-p"),
     *_CLASS_PATH,
@@ -57,7 +57,7 @@ def _translate(written: Iterable[str]) -> Iterator[str]:
     words = _expand_argfiles(written)
     for word in words:
         name, _, value = word.partition(" ")
-        if name in _TAKE_A_VALUE:
+        if name in TAKE_A_VALUE:
             value = value.strip() or next(words, "")
             if not value:
                 raise WrenchError(f"the JVM option {name} lacks its value. Write {name}=VALUE.")

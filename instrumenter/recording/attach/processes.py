@@ -10,15 +10,13 @@ from functools import cached_property
 from pathlib import Path
 
 from instrumenter.recording.attach.perf_data import Counters, read_counters
+from instrumenter.recording.discovery import major_of
+from instrumenter.recording.launcher_options import TAKE_A_VALUE
 
 HAS_PROC = sys.platform == "linux"
 
 _OPTION_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
-_TAKE_A_VALUE = frozenset(
-    {"-cp", "-classpath", "--class-path", "-p", "--module-path", "--upgrade-module-path"}
-    | {"--add-modules", "--add-opens", "--add-exports", "--add-reads", "--patch-module"}
-    | {"--limit-modules", "--enable-native-access", "--source"}
-)
+_TAKE_A_VALUE = frozenset({*TAKE_A_VALUE, "--source"}) - {"-Djava.class.path"}
 _STATE, _START_TICKS = 0, 19  # among the fields of /proc/PID/stat that follow the name
 
 
@@ -111,8 +109,7 @@ class Process:
 
     @property
     def major(self) -> int | None:
-        found = re.match(r"(?:1\.)?(\d+)", self.version or "")
-        return int(found[1]) if found else None
+        return major_of(self.version or "")
 
     @cached_property
     def command(self) -> list[str]:
