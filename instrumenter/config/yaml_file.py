@@ -3,7 +3,6 @@
 Values stay text, so YAML's own guesses (`off` is false, `010` is 8) never apply.
 """
 
-import codecs
 import re
 
 import yaml
@@ -15,16 +14,10 @@ LARGEST_BYTES = 256 * 1024
 DEEPEST_NESTING = 8
 _QUOTE_FIX = r"Put the pattern in single quotes, as in 'com\.example\..*'."
 _SHAPE_FIX = "Write each setting as `key: value`, with a space after the colon."
-_ENCODING_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
 
 
 def read_entries(path: str) -> list[Entry]:
-    text = _decode(_read_bytes(path))
+    text = _decode(_read_bytes(path), path)
     try:
         _check_nesting(text, path)
         documents = [node for node in yaml.compose_all(text, yaml.SafeLoader) if not _is_null(node)]
@@ -58,13 +51,18 @@ def _read_bytes(path: str) -> bytes:
     return content
 
 
-def _decode(content: bytes) -> str:
-    unmarked = {0: "utf-16-be", 1: "utf-16-le"}.get(content.find(0, 0, 2), "utf-8-sig")
-    encoding = next((name for mark, name in _ENCODING_MARKS if content.startswith(mark)), unmarked)
-    # Bytes of a legacy encoding do no harm in a comment; _text refuses them anywhere else.
-    text = content.decode(encoding, errors="replace")
+def _decode(content: bytes, path: str) -> str:
+    content = content.rstrip(b"\x1a")  # DOS's end of file
+    try:
+        text = content.decode(yaml.reader.Reader(content).encoding or "utf-8")
+    except (yaml.reader.ReaderError, UnicodeDecodeError):
+        raise WrenchError(
+            f"{path} is not YAML text in UTF-8, nor in UTF-16 with a byte order mark. "
+            "Save the file as UTF-8, or let `wrench init` write a config."
+        ) from None
+    text = text.removeprefix("\N{BYTE ORDER MARK}")
     text = re.sub(r"(?m)^```\w*", "", text)  # the fence of a config copied from a page
-    return text.replace("\N{NO-BREAK SPACE}", " ").expandtabs(2).rstrip("\x1a")
+    return text.replace("\N{NO-BREAK SPACE}", " ").expandtabs(2)
 
 
 def _check_nesting(text: str, path: str) -> None:
@@ -114,8 +112,6 @@ def _text(node: yaml.Node, path: str) -> Text:
         raise WrenchError(
             f"{place}: in double quotes, YAML reads a backslash as an escape. {_QUOTE_FIX}"
         )
-    if "\N{REPLACEMENT CHARACTER}" in node.value:
-        raise WrenchError(f"{place}: this is neither UTF-8 nor UTF-16. Save the file as UTF-8.")
     return Text(node.value, place)
 
 

@@ -58,17 +58,13 @@ def read(content, **options):
         FULL.replace("\n", "\r").encode(),
         FULL.replace("\n", "\r\n").encode("utf-16"),
         codecs.BOM_UTF16_BE + FULL.encode("utf-16-be"),
-        FULL.encode("utf-16-le"),
-        FULL.encode("utf-16-be"),
-        FULL.encode("utf-32"),
-        FULL.encode("cp1252"),
         FULL.replace("  - ", "\t- ").encode(),
         FULL.replace(": ", ":\N{NO-BREAK SPACE}").encode(),
         FULL.replace("- '", "- ‘").replace("*'\n", "*’\n").encode(),
         f"---\n{FULL}---\n".encode(),
         f"```yaml\n{FULL}```\n".encode(),
     ],
-    ids=range(15),
+    ids=range(11),
 )
 def test_every_way_of_saving_reads_the_same(saved):
     assert read(saved) == FULL_READ
@@ -127,6 +123,10 @@ def test_loose_spellings(text, expected):
         ("include: " + "[" * 100_000, "deeper than 8 levels"),
         ("#" * 300_000, "larger than 256 KB"),
         ("include: größe".encode("cp1252"), "Save the file as UTF-8"),
+        *(
+            (FULL.encode(encoding), "Save the file as UTF-8")
+            for encoding in ("utf-16-le", "utf-16-be", "utf-32", "cp1252")
+        ),
         (b"PK\x03\x04\x00", "not YAML text"),
     ],
     ids=lambda value: repr(value)[:30],
