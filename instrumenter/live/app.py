@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import ClassVar, TypeVar
 
 from textual import work
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import ContentSwitcher, Footer, Static
@@ -24,6 +24,7 @@ from instrumenter.live.feed import DATA_TABS, Feed
 from instrumenter.live.output import OutputPane, Streams
 from instrumenter.live.pane import Pane, TablePane
 from instrumenter.live.settings import ConfigPane
+from instrumenter.live.terminal_app import TerminalApp
 from instrumenter.live.threads import ThreadsPane
 from instrumenter.recording.attach.mailbox import Progress
 from instrumenter.recording.destination import Destination
@@ -38,7 +39,7 @@ _POLL_SECONDS = 0.2
 _STATES = {"waiting": "waiting out the delay", "ended": "the JVM has ended"}
 
 
-class LiveApp(App[bool]):
+class LiveApp(TerminalApp[bool]):
     """Returns False if the user wants a launched application to run on."""
 
     ENABLE_COMMAND_PALETTE = False

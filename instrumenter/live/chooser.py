@@ -3,13 +3,14 @@
 import asyncio
 from typing import ClassVar
 
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
 from instrumenter.analysis.query import Row
 from instrumenter.live.sheet import Sheet
 from instrumenter.live.table import RowTable
+from instrumenter.live.terminal_app import TerminalApp
 from instrumenter.recording.attach.processes import running_jvms
 from instrumenter.views.view import Column
 
@@ -21,7 +22,7 @@ _COLUMNS = (
 )
 
 
-class Chooser(App[int]):
+class Chooser(TerminalApp[int]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,escape,ctrl+c", "quit")]
 
