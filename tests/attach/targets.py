@@ -1,13 +1,11 @@
 """JVMs for the tests to attach to."""
 
 import contextlib
-import time
 
-from tests.support import compile_program, default_jdk, running
+from tests.support import PATIENCE_SECONDS, compile_program, default_jdk, running
 
 DESK = r"com\.example\.desk\..*"
 SELL = "com.example.desk.Till.sell(int, java.lang.String)"
-PATIENCE_SECONDS = 120
 
 
 def desk_program():
@@ -46,11 +44,3 @@ def server(*options, jdk=None, program=None, through=(), **popen_options):
 def calls(profile):
     assert [error for each in profile.recordings for error in each["errors"]] == []
     return {row["method"]: row["calls"] for row in profile.rows("methods") if row["calls"]}
-
-
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return result

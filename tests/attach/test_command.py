@@ -12,8 +12,8 @@ import pytest
 
 import instrumenter
 from instrumenter.recording.agent_jar import agent_jar
-from tests.attach.targets import DESK, SELL, calls, desk_program, eventually, server
-from tests.support import WRENCH, Program, all_jdks, running, wrench
+from tests.attach.targets import DESK, SELL, calls, desk_program, server
+from tests.support import WRENCH, Program, all_jdks, eventually, running, wrench
 
 CONTAINER = ["unshare", "--mount", "--pid", "--net", "--fork", "--kill-child", "--mount-proc"]
 

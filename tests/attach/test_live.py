@@ -11,7 +11,9 @@ import time
 from collections import deque
 
 import pytest
+from textual import events, messages
 from textual.app import App
+from textual.notifications import Notify
 
 import instrumenter
 from instrumenter.cli.ending import EndRequest
@@ -27,40 +29,68 @@ from instrumenter.live.sheet import Sheet
 from instrumenter.live.table import RowTable
 from instrumenter.recording.destination import Destination
 from instrumenter.views.view import Column
-from tests.attach.targets import DESK, PATIENCE_SECONDS, SELL, calls, server
-from tests.support import running
+from tests.attach.targets import DESK, SELL, calls, server
+from tests.support import PATIENCE_SECONDS, running
 
 CONFIG = {"include": DESK, "mode": "exact", "interval": "100ms"}
-TURNS_TO_A_KEY = 300  # of the event loop; a key's messages need a few dozen
+CHORES = events.Callback, events.Idle, events.Timer, messages.Update, messages.Layout
 
 
 class Terminal:
     def __init__(self, app):
         self.app = app
+        self._messages = 0
+        self._notices = []
+
+    def hear(self, message):
+        if isinstance(message, Notify):
+            self._notices.append(message.notification.message)
+        self._messages += not isinstance(message, CHORES)
 
     def text(self):
         return "\n".join(line.text for line in self.app.screen._compositor.render_strips())
 
     async def press(self, *keys, then=None):
         """Textual's pilot waits for an idle CPU, which says nothing on a loaded machine."""
+        self._notices.clear()
         for key in keys:
             self.app.simulate_key(key)
-            for _ in range(TURNS_TO_A_KEY):
-                await asyncio.sleep(0)
+            await self._settle()
         return then and await self.shows(then)
 
+    async def quit(self, key):
+        self.app.simulate_key(key)
+        await self.until(lambda: self.app.return_code is not None)
+
     async def shows(self, pattern):
+        """A notice counts even once it has left the screen, which it does by the clock."""
+        return await self.until(
+            lambda: re.search(pattern, "\n".join([self.text(), *self._notices]), re.MULTILINE)
+        )
+
+    async def until(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (found := re.search(pattern, self.text(), re.MULTILINE)):
-            assert time.monotonic() < deadline, f"no {pattern!r} in\n{self.text()}"
+        while not (result := condition()):
+            assert time.monotonic() < deadline, f"it never happened in\n{self.text()}"
             await asyncio.sleep(0.03)
-        return found
+        return result
+
+    async def _settle(self):
+        """Empties the queues on a key's way up to the app, until no message leads to another."""
+        before = None
+        while before != self._messages:
+            before = self._messages
+            for node in (self.app.focused or self.app.screen).ancestors_with_self:
+                if node.call_later((reached := asyncio.Event()).set):
+                    await reached.wait()
 
 
 def drive(app, script):
     async def run():
-        async with app.run_test(size=(80, 24), notifications=True):
-            await script(Terminal(app))
+        terminal = Terminal(app)
+        options = {"size": (80, 24), "notifications": True, "message_hook": terminal.hear}
+        async with app.run_test(**options):
+            await script(terminal)
 
     asyncio.run(run())
     if isinstance(app, LiveApp):
@@ -89,7 +119,9 @@ def test_rows_lead_to_sites_stacks_and_threads(desk, feed, tmp_path):
         seen = set()
         for _ in table.sheet.columns:
             await terminal.press("right")
-            seen.add((await terminal.shows(r"(\w+ ?[\w%]*)[▲▼]"))[0])
+            (title,) = (c.title for c in table.sheet.columns if c.field == table.sheet.sorted_by)
+            await terminal.shows(re.escape(title) + "[▲▼]")
+            seen.add(title)
         assert len(seen) == len(table.sheet.columns) >= 11
         while table.sheet.sorted_by != "method":
             await terminal.press("left")
@@ -110,7 +142,8 @@ def test_rows_lead_to_sites_stacks_and_threads(desk, feed, tmp_path):
         terminal.app.screen.query_one("Input").value = str(tmp_path / "saved.wrench")
         await terminal.press("enter", then="Saved")
         await terminal.press("question_mark", then="restore the classes and quit")
-        await terminal.press("escape", "q")
+        await terminal.press("escape")
+        await terminal.quit("q")
 
     app = LiveApp(feed)
     drive(app, script)
@@ -245,14 +278,28 @@ def test_the_last_output_waits_for_a_slow_reader(monkeypatch):
     class Slow(io.BytesIO):
         def write(self, chunk):
             writing.set()
-            time.sleep(0.2)
+            assert overdue.wait(PATIENCE_SECONDS)
             return super().write(chunk)
 
+    class Turn:
+        """The write goes on only once `drain` has run out of patience and queues behind it."""
+
+        def __init__(self, lock):
+            self._lock, self.locked = lock, lock.locked
+
+        def __enter__(self):
+            overdue.set()
+            self._lock.acquire()
+
+        def __exit__(self, *_):
+            self._lock.release()
+
     monkeypatch.setattr(output, "_DRAIN_SECONDS", 0.01)
-    writing, target = threading.Event(), Slow()
+    writing, overdue, target = threading.Event(), threading.Event(), Slow()
     with running([sys.executable, "-S", "-c", "print(end='last words')"]) as application:
         relay = output.Relay(application.stdout, target, deque())
         assert writing.wait(PATIENCE_SECONDS)
+        relay._turn = Turn(relay._turn)
         relay.drain()
         assert target.getvalue() == b"last words"
 
@@ -270,13 +317,11 @@ def test_the_chooser_shows_a_jvm_that_starts_later():
         with server() as late:
             table = terminal.app.query_one(RowTable)
             table.search = "com.example.desk.Desk"
-            while (late.pid, table.search) not in [
-                (row["pid"], row["command"]) for row in table.sheet.rows
-            ]:
-                await asyncio.sleep(0.05)
+            wanted = {"pid": late.pid, "command": table.search}.items()
+            await terminal.until(lambda: any(wanted <= row.items() for row in table.sheet.rows))
             while table.row["pid"] != late.pid:
                 table.find(1)
-            await terminal.press("enter")
+            await terminal.quit("enter")
             started.append(late.pid)
 
     started, chooser = [], Chooser()

@@ -11,8 +11,8 @@ import pytest
 import instrumenter
 from instrumenter.recording.attach import checks
 from instrumenter.recording.attach.processes import Process
-from tests.attach.targets import eventually, server
-from tests.support import default_jdk, running, wrench
+from tests.attach.targets import server
+from tests.support import default_jdk, eventually, running, wrench
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these read /proc")
 

@@ -2,7 +2,8 @@
 
 import instrumenter
 from tests.attach.h2_server import h2_under_load
-from tests.attach.targets import calls, eventually
+from tests.attach.targets import calls
+from tests.support import eventually
 
 QUERY = "org.h2.command.Command.executeQuery(long, boolean)"
 

@@ -9,8 +9,8 @@ import pytest
 
 import instrumenter
 from instrumenter.recording.agent_jar import agent_jar
-from tests.attach.targets import DESK, SELL, calls, desk_program, eventually, server
-from tests.support import agent_errors, all_jdks, compile_program, make_jar
+from tests.attach.targets import DESK, SELL, calls, desk_program, server
+from tests.support import agent_errors, all_jdks, compile_program, eventually, make_jar
 from tests.support.commands import execute
 
 HOLD = "com.example.desk.Desk.holdUntilReleased()"
@@ -22,9 +22,13 @@ def desk():
         yield started
 
 
-def test_a_session_counts_exactly_and_leaves_the_jvm_as_it_was(jdk):
+@pytest.fixture(scope="module")
+def reflection():
     with server() as untouched:
-        reflection = untouched.ask("reflect")
+        return untouched.ask("reflect")
+
+
+def test_a_session_counts_exactly_and_leaves_the_jvm_as_it_was(jdk, reflection):
     assert "final int quantity" in reflection
     silence = ["-XX:+EnableDynamicAgentLoading"]
     with server(*silence, jdk=jdk) as desk:

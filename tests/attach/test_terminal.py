@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -9,11 +10,12 @@ import threading
 import pytest
 
 import instrumenter
-from tests.attach.targets import PATIENCE_SECONDS, SELL, calls, desk_program, eventually, server
-from tests.support import WRENCH, environment
+from tests.attach.targets import SELL, calls, desk_program, server
+from tests.support import PATIENCE_SECONDS, WRENCH, environment, eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs a pseudo-terminal")
 
+_ENTERS_THE_VIEW = b"\x1b[?1049h"
 _LEAVES_THE_VIEW = b"\x1b[?1049l"
 
 
@@ -67,12 +69,16 @@ def test_run_shows_the_output_and_can_let_the_application_run_on(tmp_path):
     arguments = ["run", *desk_program().wrench_arguments, "--live", "--mode", "count", "-o", path]
     with stdout.open("w") as file, console(*arguments, stdout=file) as live:
         live.type("7", after="Output")
+        live.process.send_signal(signal.SIGCONT)  # as a terminal does that closes
         live.type("\rsell 1000\r", after="ready")
         live.type("\x11", after="1203800")
         live.type("r", after="let it run on")
+        live.type("", after="restored 2 classes")
+        live.process.send_signal(signal.SIGCONT)  # as `fg` does
         live.type("sell 1\nexit 5\n", after="restored 2 classes")
         assert live.process.wait(PATIENCE_SECONDS) == 5
         assert "Till.sell" in live.after_the_view()
+    assert live.written.count(_ENTERS_THE_VIEW) == 1
     assert stdout.read_text() == "ready\n1203800\n5\n"
     assert calls(instrumenter.load(path))[SELL] == 1001
 

@@ -1,31 +1,45 @@
-import time
+import pytest
 
 import instrumenter
-from tests.support import WRENCH, agent_errors, compile_program, running
+from tests.support import WRENCH, agent_errors, compile_program, eventually, running
 
 
-def wait_for(path, state):
-    deadline = time.monotonic() + 120
-    while not (path.exists() and instrumenter.load(path).recordings[0]["state"] == state):
-        assert time.monotonic() < deadline, f"the profile never became {state}"
-        time.sleep(0.05)
+def record_phases(folder, delay_ms, duration_ms):
+    """The profile, and when the calls meant for the delay and for the window had been made."""
+    path, config = folder / f"{delay_ms}.wrench", folder / "quick.yaml"
+    config.write_text("interval: 100ms")
+    program = compile_program("figures", "com.example.Phases")
+
+    def call_once_in(states, letter):
+        eventually(
+            lambda: path.exists() and instrumenter.load(path).recordings[0]["state"] in states
+        )
+        process.stdin.write(letter)
+        process.stdin.flush()
+        return int(process.stdout.readline())
+
+    command = [*WRENCH, "run", *program.wrench_arguments, "-q", "-o", path, "-c", config]
+    command += ["--delay", f"{delay_ms}ms", "--duration", f"{duration_ms}ms"]
+    with running(command) as process:
+        early_ms = int(process.stdout.readline())
+        timely_ms = call_once_in({"snapshot", "final"}, "d")
+        call_once_in({"final"}, "a")
+        process.communicate()
+    assert not agent_errors(path)
+    return instrumenter.load(path), early_ms, timely_ms
 
 
 def test_delay_and_duration_choose_the_window(tmp_path):
-    path, config = tmp_path / "window.wrench", tmp_path / "quick.yaml"
-    config.write_text("interval: 100ms")
-    program = compile_program("figures", "com.example.Phases")
-    command = [*WRENCH, "run", *program.wrench_arguments, "-q", "-o", path, "-c", config]
-    with running([*command, "--delay", "4s", "--duration", "3s"]) as process:
-        assert process.stdout.readline() == "done\n"
-        for state, letter in (("snapshot", "d"), ("final", "a")):
-            wait_for(path, state)
-            process.stdin.write(letter)
-            process.stdin.flush()
-            assert process.stdout.readline() == "done\n"
-        process.communicate()
-    assert not agent_errors(path)
-    rows = [row for row in instrumenter.load(path).rows() if row["calls"]]
+    # The window's edges cannot wait for the program, so a run that fell behind gets longer ones.
+    for scale in (1, 4, 16):
+        profile, early_ms, timely_ms = record_phases(tmp_path, 2000 * scale, 1000 * scale)
+        (recording,) = profile.recordings
+        assert recording["duration_ns"] >= scale * 1e9
+        if early_ms < recording["started_ms"] <= timely_ms < recording["started_ms"] + 999 * scale:
+            break
+    else:
+        pytest.fail("the window never lay between the program's phases")
+    rows = [row for row in profile.rows() if row["calls"]]
     # It was hot during the delay, and is measured in full all the same.
     assert [
         (row["method"], row["calls"], "wall_ns" in row["estimated_fields"]) for row in rows

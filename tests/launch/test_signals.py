@@ -4,12 +4,11 @@ import contextlib
 import os
 import signal
 import subprocess
-import time
 
 import pytest
 
 import instrumenter
-from tests.support import WRENCH, agent_errors, compile_program, running
+from tests.support import WRENCH, agent_errors, compile_program, eventually, running
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
 
@@ -35,13 +34,6 @@ def calls_of_work(folder):
     assert not agent_errors(folder / "out.wrench")
     rows = instrumenter.load(folder / "out.wrench").rows("methods", match=r"\.work\(")
     return sum(row["calls"] for row in rows)
-
-
-def wait_for_snapshot(folder):
-    deadline = time.monotonic() + 120
-    while not ((folder / "out.wrench").exists() and calls_of_work(folder)):
-        assert time.monotonic() < deadline, "no snapshot came"
-        time.sleep(0.05)
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
@@ -81,7 +73,7 @@ def test_ctrl_c_arrives_once():
 def test_the_last_snapshot_is_reported(ending, tmp_path, how, exit_code):
     options = ["-q", "-J-XX:-CreateCoredumpOnCrash"]
     with waiting_application(ending, tmp_path, *options) as (process, jvm):
-        wait_for_snapshot(tmp_path)
+        eventually(lambda: (tmp_path / "out.wrench").exists() and calls_of_work(tmp_path))
         if how == "halt":
             process.stdin.close()
         else:

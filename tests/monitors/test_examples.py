@@ -22,7 +22,8 @@ EXAMPLES = ROOT / "examples" / "findings"
 
 def findings(kind, main):
     config = {"mode": "off", "locks": FINDINGS[kind][0]}
-    options = ["-Xmx64m"] if kind == "gc-pressure" else []
+    # G1 sizes its young generation by the clock, so a slow machine would collect more often.
+    options = ["-Xms64m", "-Xmx64m", "-XX:+UseSerialGC"] if kind == "gc-pressure" else []
     program = compile_program(EXAMPLES / kind, main)
     return profile(program, config=config, jvm_options=options, verify=False).rows("findings")
 

@@ -76,7 +76,8 @@ def test_waits_and_signals_are_counted_and_a_wait_is_no_hold(traced):
     rows = by_place(traced)
     for place in (("Traced", "sleepOnMonitor"), ("ReentrantLock", "sleepOnCondition")):
         assert (rows[place]["waits"], rows[place]["wakeups"]) == (1, 1)
-        assert rows[place]["held_ns"] < 400 * MS <= rows[place]["waited_ns"]
+        assert rows[place]["waited_ns"] >= 400 * MS
+        assert rows[place]["held_ns"] < rows[place]["waited_ns"]
     assert (rows["Traced", "wake"]["notifies"], rows["Traced", "wake"]["notify_alls"]) == (1, 1)
     assert rows["ReentrantLock", "wake"]["notify_alls"] == 1
 

@@ -1,5 +1,7 @@
 """The default monitors on real JVMs, with no class of the application rewritten."""
 
+import itertools
+import json
 import signal
 import time
 
@@ -10,7 +12,7 @@ from instrumenter.analysis.threads.timeline import all_timelines
 from instrumenter.model.monitors import METERS
 from instrumenter.recording.agent_jar import agent_jar
 from tests.safety.agent import agent_flag, hazard, snapshot_where, table
-from tests.support import Run, agent_errors, default_jdk, java, profile, running
+from tests.support import Run, agent_errors, default_jdk, eventually, java, profile, running
 
 MS = 1_000_000
 LOCKS = "java.util.concurrent.locks."
@@ -125,9 +127,30 @@ def test_each_monitor_can_be_switched_off(program):
     assert "locks: contention" in run.rows("blocks").why_empty
 
 
-def test_the_recorder_starts_for_lasting_contention_but_not_for_a_burst(program):
-    run = profile(program("Crowd"), config={"mode": "off"}, verify=False)
-    assert run.stdout == "false\ntrue\n"
+def test_the_recorder_starts_for_lasting_contention_but_not_for_a_burst(program, tmp_path):
+    path, rounds = tmp_path / "crowd.wrench", itertools.count()
+
+    def recorder_runs_after(threads, wait_ns=0):
+        """The threads stay blocked until the agent has seen each of them wait that long."""
+        name = f"round-{next(rounds)}"
+
+        def seen(run):
+            blocks = (row for row in table(run, "blocks") if row["thread_name"] == name)
+            return len({row["thread_id"] for row in blocks if row["wait_ns"] >= wait_ns}) == threads
+
+        print(name, threads, file=jvm.stdin, flush=True)
+        snapshot_where(path, seen)
+        print("release", file=jvm.stdin, flush=True)
+        return json.loads(jvm.stdout.readline())
+
+    agent = agent_flag(path, mode="off", interval=50)
+    with running([default_jdk().tool("java"), agent, *program("Crowd").java_arguments]) as jvm:
+        assert not recorder_runs_after(32)
+        # The agent judges contention a second at a time, and wants two such seconds.
+        assert not recorder_runs_after(1, wait_ns=2200 * MS)
+        eventually(lambda: recorder_runs_after(32))
+        assert jvm.communicate() == ("", "")
+    assert not agent_errors(path)
 
 
 def hang(program, path, *args):
@@ -177,7 +200,7 @@ def test_samples_that_cannot_keep_their_pace_say_what_it_was(tmp_path):
     with running(command) as jvm:
         snapshot_where(path, lambda run: True)
         jvm.send_signal(signal.SIGSTOP)
-        time.sleep(1)
+        time.sleep(1)  # the gap itself; a longer one does as well
         jvm.send_signal(signal.SIGCONT)
         stdout, stderr = jvm.communicate("\n")
     run = Run(path, stdout, stderr, 0, None)

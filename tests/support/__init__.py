@@ -12,8 +12,10 @@ from tests.support.jdks import Jdk, all_jdks, default_jdk
 from tests.support.maven import maven_classpath, maven_jar
 from tests.support.profiling import Run, agent_errors, profile
 from tests.support.programs import Program, compile_area, compile_program, make_jar
+from tests.support.waiting import PATIENCE_SECONDS, eventually
 
 __all__ = [
+    "PATIENCE_SECONDS",
     "ROOT",
     "WRENCH",
     "Jdk",
@@ -25,6 +27,7 @@ __all__ = [
     "compile_program",
     "default_jdk",
     "environment",
+    "eventually",
     "java",
     "make_jar",
     "maven_classpath",

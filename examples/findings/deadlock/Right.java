@@ -1,6 +1,6 @@
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
 
 /** Every teller takes the account with the lower number first, so none can wait in a circle. */
 public class Right {
@@ -25,29 +25,27 @@ public class Right {
     }
   }
 
-  /** Takes long enough for the other teller to start too. */
+  /** Lasts until the other teller has started too, and waits or is done. */
   static void checkForFraud() {
-    CHECKING.countDown();
-    try {
-      CHECKING.await(500, TimeUnit.MILLISECONDS);
-    } catch (InterruptedException stopped) {
-      Thread.currentThread().interrupt();
+    for (Thread teller : TELLERS) {
+      while (teller != Thread.currentThread() && BUSY.contains(teller.getState())) {
+        Thread.yield();
+      }
     }
   }
 
-  private static final CountDownLatch CHECKING = new CountDownLatch(2);
+  private static final Set<Thread.State> BUSY = Set.of(Thread.State.NEW, Thread.State.RUNNABLE);
+  private static final List<Thread> TELLERS = new ArrayList<>();
 
   public static void main(String[] args) throws InterruptedException {
     Account a = new Account(1);
     Account b = new Account(2);
     Thread one = new Thread(() -> transfer(a, b, 10), "teller-1");
     Thread two = new Thread(() -> transfer(b, a, 20), "teller-2");
-    for (Thread teller : List.of(one, two)) {
-      teller.setDaemon(true);
-      teller.start();
-    }
-    one.join(1000);
-    two.join(1000);
-    System.out.println(one.isAlive() ? "The tellers are stuck." : a.balance + " " + b.balance);
+    TELLERS.addAll(List.of(one, two));
+    TELLERS.forEach(Thread::start);
+    one.join();
+    two.join();
+    System.out.println(a.balance + " " + b.balance);
   }
 }

@@ -43,6 +43,7 @@ public class Wrong {
       teller.setDaemon(true);
       teller.start();
     }
+    CHECKING.await();
     one.join(1000);
     two.join(1000);
     System.out.println(one.isAlive() ? "The tellers are stuck." : a.balance + " " + b.balance);

@@ -33,8 +33,8 @@ public class Right {
             },
             "direct");
     careful.start();
-    direct.start();
     careful.join();
+    direct.start();
     direct.join();
     System.out.println(party.guests.size() + " guests");
   }

@@ -31,8 +31,8 @@ public class Wrong {
             },
             "direct");
     careful.start();
-    direct.start();
     careful.join();
+    direct.start();
     direct.join();
     System.out.println(party.guests.size() + " guests");
   }

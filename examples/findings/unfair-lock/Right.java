@@ -64,12 +64,21 @@ public class Right {
     return thread;
   }
 
+  /** The consumers keep up with the producer, however slow the machine. */
+  static void awaitIdle(Thread consumer) {
+    while (consumer.getState() != Thread.State.WAITING) {
+      Thread.yield();
+    }
+  }
+
   public static void main(String[] args) throws InterruptedException {
     Buffer buffer = new Buffer();
     Thread bicycle = consumer("bicycle", buffer, 1);
     Thread truck = consumer("truck", buffer, Buffer.CAPACITY);
     for (int i = 0; i < 300; i++) {
-      Thread.sleep(2);
+      Thread.sleep(1); // the work of making an item
+      awaitIdle(bicycle);
+      awaitIdle(truck);
       buffer.put();
     }
     buffer.close();

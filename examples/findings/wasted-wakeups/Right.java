@@ -1,7 +1,11 @@
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 
 /** The Santa Claus problem with a semaphore for each group, so that only the chosen wake. */
 public class Right {
+  private static final List<Thread> HELPERS = new ArrayList<>();
+
   static final class Group {
     private final int size;
     private final Semaphore arrived = new Semaphore(0);
@@ -30,7 +34,6 @@ public class Right {
                 try {
                   while (true) {
                     group.meetSanta();
-                    Thread.sleep(5);
                   }
                 } catch (InterruptedException dismissed) {
                   Thread.currentThread().interrupt();
@@ -39,6 +42,17 @@ public class Right {
               name + "-" + i);
       helper.setDaemon(true);
       helper.start();
+      HELPERS.add(helper);
+      awaitHelpers();
+    }
+  }
+
+  /** Santa naps until every helper is back and waits for him. */
+  static void awaitHelpers() {
+    for (Thread helper : HELPERS) {
+      while (helper.getState() != Thread.State.WAITING) {
+        Thread.yield();
+      }
     }
   }
 
@@ -49,7 +63,7 @@ public class Right {
     hire("elf", elves, 10);
     for (int day = 1; day <= 60; day++) {
       (day % 10 == 0 ? reindeer : elves).receive();
-      Thread.sleep(5);
+      awaitHelpers();
     }
     System.out.println("Santa made 6 deliveries and held 54 meetings.");
   }

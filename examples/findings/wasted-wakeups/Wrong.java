@@ -1,5 +1,9 @@
+import java.util.ArrayList;
+import java.util.List;
+
 /** The Santa Claus problem on one monitor: each notifyAll wakes everyone at the North Pole. */
 public class Wrong {
+  private static final List<Thread> HELPERS = new ArrayList<>();
   private static final Object NORTH_POLE = new Object();
 
   static final class Group {
@@ -40,7 +44,6 @@ public class Wrong {
                 try {
                   while (true) {
                     group.meetSanta();
-                    Thread.sleep(5);
                   }
                 } catch (InterruptedException dismissed) {
                   Thread.currentThread().interrupt();
@@ -49,6 +52,17 @@ public class Wrong {
               name + "-" + i);
       helper.setDaemon(true);
       helper.start();
+      HELPERS.add(helper);
+      awaitHelpers();
+    }
+  }
+
+  /** Santa naps until every helper is back and waits for him. */
+  static void awaitHelpers() {
+    for (Thread helper : HELPERS) {
+      while (helper.getState() != Thread.State.WAITING) {
+        Thread.yield();
+      }
     }
   }
 
@@ -59,7 +73,7 @@ public class Wrong {
     hire("elf", elves, 10);
     for (int day = 1; day <= 60; day++) {
       (day % 10 == 0 ? reindeer : elves).receive();
-      Thread.sleep(5);
+      awaitHelpers();
     }
     System.out.println("Santa made 6 deliveries and held 54 meetings.");
   }

@@ -2,7 +2,7 @@ package com.example;
 
 import java.io.IOException;
 
-/** Calls one method for each line of its input, and answers the line. */
+/** Calls one method for each letter of its input, and answers with the time. */
 public class Phases {
   static void before() {}
 
@@ -22,7 +22,7 @@ public class Phases {
           after();
         }
       }
-      System.out.println("done");
+      System.out.println(System.currentTimeMillis());
     }
   }
 }

@@ -1,28 +1,26 @@
 package com.example;
 
+import java.util.Scanner;
 import jdk.jfr.FlightRecorder;
 
-/** Says whether the flight recorder runs after one burst of contention, and after many. */
+/**
+ * Reads a name and a number, and keeps that many threads of that name at a lock until the next
+ * word. Then it says whether the flight recorder runs.
+ */
 public class Crowd {
   public static void main(String[] args) throws Exception {
-    burst();
-    Thread.sleep(2200);
-    System.out.println(FlightRecorder.isInitialized());
-    for (int i = 0; i < 300 && !FlightRecorder.isInitialized(); i++) {
-      burst();
-    }
-    System.out.println(FlightRecorder.isInitialized());
-  }
-
-  static void burst() throws InterruptedException {
-    Thread[] threads = new Thread[32];
-    synchronized (Crowd.class) {
-      for (int i = 0; i < threads.length; i++) {
-        threads[i] = Help.start("worker", Crowd::enter);
+    for (Scanner in = new Scanner(System.in); in.hasNext(); ) {
+      String name = in.next();
+      Thread[] threads = new Thread[in.nextInt()];
+      synchronized (Crowd.class) {
+        for (int i = 0; i < threads.length; i++) {
+          threads[i] = Help.start(name, Crowd::enter);
+        }
+        in.next();
       }
-      Thread.sleep(200);
+      Help.join(threads);
+      System.out.println(FlightRecorder.isInitialized());
     }
-    Help.join(threads);
   }
 
   static synchronized void enter() {}
