@@ -9,6 +9,7 @@
 
   <modules>
     <module>java-agent</module>
+    <module>spark-plugin</module>
   </modules>
 
   <properties>
@@ -19,6 +20,26 @@
   </properties>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <version>3.16.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.5.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.4.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -29,6 +50,7 @@
           <java>
             <includes>
               <include>java-agent/src/**/*.java</include>
+              <include>spark-plugin/src/**/*.java</include>
               <include>benchmarks/**/*.java</include>
               <include>demo/**/*.java</include>
               <include>examples/**/*.java</include>

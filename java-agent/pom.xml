@@ -21,6 +21,12 @@
       <version>5.14.5</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -37,7 +43,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.16.0</version>
         <configuration>
           <showWarnings>true</showWarnings>
           <compilerArgs>
@@ -69,11 +74,18 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.4</version>
+        <configuration>
+          <!-- The tests' own wrench.agent.jdk.Unsafe passes its calls on to the JDK's. -->
+          <argLine>
+            --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
+            --add-opens java.base/java.lang=ALL-UNNAMED
+            -XX:TieredStopAtLevel=1 -Dslf4j.internal.verbosity=ERROR
+            -Darchunit.resolveMissingDependenciesFromClassPath=false
+          </argLine>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.4.2</version>
         <configuration>
           <!-- Else a second build shades the jar that the first one shaded. -->
           <forceCreation>true</forceCreation>
@@ -89,7 +101,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <goals>
@@ -102,7 +113,6 @@
                   <artifact>wrench:*</artifact>
                   <excludes>
                     <exclude>wrench/agent/jdk/**</exclude>
-                    <exclude>org/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

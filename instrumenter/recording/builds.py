@@ -13,14 +13,15 @@ from instrumenter.recording.discovery import tool_environment
 
 
 def build_agent(checkout: Path, jar: Path) -> None:
-    target = checkout / "java-agent" / "target"
     # Maven would pack the output of deleted sources again.
-    shutil.rmtree(target / "classes", ignore_errors=True)
-    for old_jar in target.glob("*.jar"):
-        old_jar.unlink()
+    for module in ("java-agent", "spark-plugin"):
+        target = checkout / module / "target"
+        shutil.rmtree(target / "classes", ignore_errors=True)
+        for old_jar in target.glob("*.jar"):
+            old_jar.unlink()
     options = ["--batch-mode", "--quiet", "-Dmaven.test.skip"]
     _run("the agent", [_tool("mvn"), *options, "package"], checkout)
-    shutil.copyfile(target / "wrench-agent.jar", jar)
+    shutil.copyfile(checkout / "spark-plugin" / "target" / "wrench-agent.jar", jar)
 
 
 def build_demo(checkout: Path, jar: Path) -> None:

@@ -1,5 +1,0 @@
-package org.apache.spark;
-
-public abstract class SparkConf {
-  public abstract String get(String key, String absent);
-}

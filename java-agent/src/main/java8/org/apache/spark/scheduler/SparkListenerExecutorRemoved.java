@@ -1,5 +1,0 @@
-package org.apache.spark.scheduler;
-
-public abstract class SparkListenerExecutorRemoved {
-  public abstract String executorId();
-}
