@@ -55,6 +55,10 @@ class LockWatch(NamedTuple):
     threshold_ns: int = 0
     every_monitor: bool = False
     left_out: int = 0
+    virtual_threads: int | None = None
+    virtual_period_ns: int = 0
+    virtual_scaled: bool = False
+    virtual_hidden: bool = False
 
 
 class Block(NamedTuple):
@@ -88,6 +92,7 @@ class LockWait(NamedTuple):
     sampled_ns: int = 0
     timed: int = 0
     timed_ns: int = 0
+    virtual: bool = False
 
 
 class LockUse(NamedTuple):

@@ -7,7 +7,7 @@ from itertools import chain
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings.finding import Finding, distinct, listed, short
 from instrumenter.analysis.grouping import grouped
-from instrumenter.analysis.locks.waits import deadlocks, taker, wait_count, waited_ns
+from instrumenter.analysis.locks.waits import deadlocks, lock_waits, taker, wait_count, waited_ns
 from instrumenter.analysis.threads.timeline import all_timelines
 from instrumenter.analysis.windows import duration_of
 from instrumenter.model.monitors import CONTENDED_KINDS, LockUse, LockWait, WatchedThread
@@ -44,7 +44,7 @@ def unfair_lock(profile: Analysis) -> Iterator[Finding]:
 def _time_kept_out(profile: Analysis, use: LockUse) -> int:
     seen = (
         wait
-        for wait in profile.table("lock_waits", LockWait)
+        for wait in lock_waits(profile)
         if (wait.recording, wait.thread_name, wait.lock)
         == (use.recording, use.thread_name, use.lock)
         and wait.kind in CONTENDED_KINDS
@@ -94,7 +94,7 @@ def contention(profile: Analysis) -> Iterator[Finding]:
     hung = {(block.recording, block.stack) for cycle in deadlocks(profile) for block in cycle}
     waits = [
         wait
-        for wait in profile.table("lock_waits", LockWait)
+        for wait in lock_waits(profile)
         if wait.kind in CONTENDED_KINDS and (wait.recording, wait.stack) not in hung
     ]
     places = grouped(waits, lambda wait: (wait.recording, wait.lock, taker(profile, wait)[1]))
@@ -137,7 +137,7 @@ def _describe_contention(
 def idle_pool(profile: Analysis) -> Iterator[Finding]:
     idle = {
         (wait.recording, _pattern(wait.thread_name)): wait.stack
-        for wait in profile.table("lock_waits", LockWait)
+        for wait in lock_waits(profile)
         if wait.kind == "idle"
     }
     threads = (line.thread for line in all_timelines(profile) if not line.thread.own)

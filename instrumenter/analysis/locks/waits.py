@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.query import Query, searcher
 from instrumenter.model import UNSAMPLED
-from instrumenter.model.monitors import Block, LockWait, LockWatch
+from instrumenter.model.monitors import Block, LockUse, LockWait, LockWatch, WatchedThread
 from instrumenter.model.units import format_time
 
 # Frames that only carry out a wait. The method that wanted the lock is the first after them.
@@ -17,18 +18,20 @@ _MACHINERY = (
     "java.util.Collections$Synchronized",
 )
 _SYNCHRONIZED_COLLECTIONS = ("java.util.Vector", "java.util.Stack", "java.util.Hashtable")
+_UNKNOWN_MONITOR = "[monitor]"
 
 
 def blocks(profile: Analysis, query: Query | None = None) -> list[Block]:
     """The waits in the window. Those with a thread of wrench's come only if `--thread` names it."""
     query = query or Query()
     keeps = searcher(query.thread, "--thread")
+    own = {each.name for each in profile.table("watched_threads", WatchedThread) if each.own}
 
     def wanted(block: Block) -> bool:
         if not block.own:
             return keeps(block.thread_name)
         names = (block.thread_name, block.owner_name or "")
-        return query.thread is not None and any(_is_own(name) and keeps(name) for name in names)
+        return query.thread is not None and any(name in own and keeps(name) for name in names)
 
     return [
         block
@@ -53,13 +56,40 @@ def deadlocks(profile: Analysis) -> list[list[Block]]:
     return ordered
 
 
+def lock_waits(profile: Analysis) -> list[LockWait]:
+    """The totals. A sample cannot name the monitor of a virtual thread, but other rows may."""
+    waits = profile.table("lock_waits", LockWait)
+    if all(wait.lock != _UNKNOWN_MONITOR for wait in waits):
+        return list(waits)
+    named = {
+        taker(profile, wait)[1]: wait.lock
+        for wait in sorted(waits, key=lambda wait: (wait.virtual, waited_ns(wait)))
+        if wait.kind == "monitor" and wait.lock != _UNKNOWN_MONITOR
+    }
+    for use in profile.table("lock_uses", LockUse):
+        if use.form in ("block", "method"):
+            named.setdefault(profile.method_names[use.method], use.lock)
+    return [
+        wait._replace(lock=named.get(taker(profile, wait)[1], wait.lock))
+        if wait.lock == _UNKNOWN_MONITOR
+        else wait
+        for wait in waits
+    ]
+
+
 def waited_ns(*waits: LockWait) -> int:
-    """Samples see short waits too, but the recorder sees virtual threads; each can miss some."""
-    return max(sum(wait.sampled_ns for wait in waits), sum(wait.timed_ns for wait in waits))
+    """Samples and the recorder each miss some waits, the recorder most of a virtual thread's."""
+    return sum(
+        max(sum(wait.sampled_ns for wait in alike), sum(wait.timed_ns for wait in alike))
+        for alike in grouped(waits, lambda wait: wait.virtual)
+    )
 
 
 def wait_count(*waits: LockWait) -> int:
-    return max(sum(wait.sampled for wait in waits), sum(wait.timed for wait in waits))
+    return sum(
+        max(sum(wait.sampled for wait in alike), sum(wait.timed for wait in alike), 1)
+        for alike in grouped(waits, lambda wait: wait.virtual)
+    )
 
 
 def taker(profile: Analysis, wait: LockWait | Block) -> tuple[int | None, str]:
@@ -82,19 +112,44 @@ def taker(profile: Analysis, wait: LockWait | Block) -> tuple[int | None, str]:
 
 def coverage_notes(profile: Analysis) -> list[str]:
     """Which waits could not have been seen."""
+    watches = profile.table("lock_watch", LockWatch)
+    platform = list(dict.fromkeys(map(_platform_coverage, watches)))[:3]
+    return platform + virtual_coverage_notes(profile)
+
+
+def _platform_coverage(watch: LockWatch) -> str:
+    text = f"Threads were sampled about every {format_time(watch.period_ns)}"
+    if watch.timed_from_ns is None:
+        return f"{text}, so shorter waits may be missing."
+    which = f"every wait over {format_time(watch.threshold_ns)}"
+    if watch.every_monitor:
+        which += " and all for monitors"
+    since = f" from {format_time(watch.timed_from_ns)} on" * (watch.timed_from_ns > 0)
+    return f"{text}, and the flight recorder timed {which}{since}."
+
+
+def virtual_coverage_notes(profile: Analysis) -> list[str]:
+    watches = profile.table("lock_watch", LockWatch)
     notes = []
-    for watch in profile.table("lock_watch", LockWatch):
-        text = f"Threads were sampled about every {format_time(watch.period_ns)}"
-        if watch.timed_from_ns is None:
-            text += ", so shorter waits, and those of virtual threads, may be missing."
-        else:
-            which = f"every wait over {format_time(watch.threshold_ns)}"
-            if watch.every_monitor:
-                which += " and all for monitors"
-            since = f" from {format_time(watch.timed_from_ns)} on" * (watch.timed_from_ns > 0)
-            text += f", and the flight recorder timed {which}{since}."
-        notes.append(text)
-    return list(dict.fromkeys(notes))[:3]
+    if any(watch.virtual_threads is None for watch in watches):
+        notes.append("Virtual threads were not sampled, so their waits may be missing.")
+    if any(watch.virtual_hidden for watch in watches):
+        notes.append(
+            "This JVM does not list all its virtual threads, as under -Djdk.trackAllThreads=false, "
+            "so their waits may be missing."
+        )
+    if sampled := [watch for watch in watches if watch.virtual_threads]:
+        period = format_time(max(watch.virtual_period_ns for watch in sampled))
+        notes.append(
+            f"Virtual threads were sampled about every {period}. Their shorter waits, and those "
+            "in Object.wait, may be missing."
+        )
+    if scaled := [watch.virtual_threads or 0 for watch in watches if watch.virtual_scaled]:
+        notes.append(
+            f"Up to {max(scaled):,} virtual threads were alive, too many to follow each: their "
+            "time is scaled up from a random subset, and not all their waits are counted or listed."
+        )
+    return notes
 
 
 def why_no_waits(profile: Analysis) -> str:
@@ -111,7 +166,3 @@ def why_unwatched(profile: Analysis, what: str) -> str:
     if any(note.get("kind") == "no-management" for note in notes):
         return f"{what} cannot be watched without the module java.management. Add it with jlink."
     return f"{what} were not watched: the recording had not begun."
-
-
-def _is_own(name: str) -> bool:
-    return name.startswith(("wrench-", "JFR ", "JPype"))

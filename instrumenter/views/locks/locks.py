@@ -4,7 +4,15 @@ from collections import Counter, defaultdict
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.grouping import grouped
-from instrumenter.analysis.locks.waits import taker, wait_count, waited_ns, why_no_waits
+from instrumenter.analysis.locks.waits import (
+    coverage_notes,
+    lock_waits,
+    taker,
+    virtual_coverage_notes,
+    wait_count,
+    waited_ns,
+    why_no_waits,
+)
 from instrumenter.analysis.query import Query, Row, searcher
 from instrumenter.analysis.totals import known_sum
 from instrumenter.model import class_name
@@ -26,7 +34,7 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
             explicit.add(use.method)
         if keeps(use.thread_name):
             groups[use.lock, profile.method_names[use.method]][0].append(use)
-    for wait in profile.table("lock_waits", LockWait):
+    for wait in lock_waits(profile):
         if wait.kind in CONTENDED_KINDS and keeps(wait.thread_name):
             index, method = taker(profile, wait)
             # The probes have measured these already.
@@ -58,9 +66,13 @@ def _traced(profile: Analysis, uses: list[LockUse], waits: list[LockWait]) -> Ro
     marks = {"held_ns"} if any(use.held_ns is None for use in uses) else set()
     forms = {use.form for use in uses}
     all_timed = _every_wait_timed(profile, {use.recording for use in uses})
-    count = sum(wait.timed for wait in waits) if all_timed else wait_count(*waits)
-    time = sum(wait.timed_ns for wait in waits) if all_timed else waited_ns(*waits)
-    if not all_timed and not forms.isdisjoint(_WAIT_UNSEEN_FORMS):
+    probed = forms.isdisjoint(_WAIT_UNSEEN_FORMS)
+    exact = [wait for wait in waits if all_timed and not wait.virtual]
+    # The recorder misses most waits of virtual threads, so those need probes or samples.
+    sampled = [wait for wait in waits if (not probed if wait.virtual else not all_timed)]
+    count = sum(wait.timed for wait in exact) + wait_count(*sampled)
+    time = sum(wait.timed_ns for wait in exact) + waited_ns(*sampled)
+    if not probed and (sampled or not all_timed):
         marks |= {"contended", "wait_ns"}
     row["contended"], row["wait_ns"] = max(row["contended"], count), max(row["wait_ns"], time)
     if "wait_ns" in marks and not profile.table("lock_watch", LockWatch):
@@ -90,14 +102,18 @@ def _is_traced(profile: Analysis) -> bool:
 def _notes(profile: Analysis, _: Query, rows: list[Row]) -> list[str]:
     if all(row["acquired"] is not None for row in rows):
         return []
-    if _is_traced(profile):
-        return ["A row without `acquired` is a wait in a method that is not included."]
-    return ["Only waits were watched. `locks: trace` counts every acquisition and times the holds."]
+    note = (
+        "A row without `acquired` is a wait in a method that is not included."
+        if _is_traced(profile)
+        else "Only waits were watched. `locks: trace` counts every acquisition and times the holds."
+    )
+    return [note, *virtual_coverage_notes(profile)]
 
 
 def _why_empty(profile: Analysis) -> str:
     if _is_traced(profile):
-        return "No included method took a lock, and no thread waited for one. Widen --include."
+        advice = "No included method took a lock, and no thread was seen waiting. Widen --include."
+        return " ".join([advice, *coverage_notes(profile)])
     return why_no_waits(profile)
 
 

@@ -1,33 +1,68 @@
 package wrench.agent.core;
 
+import java.util.Arrays;
 import wrench.agent.hotspot.AtomicCounter;
+import wrench.agent.hotspot.AtomicSlot;
+import wrench.agent.hotspot.ClassNames;
 import wrench.agent.hotspot.Fields;
 import wrench.agent.hotspot.PlatformThreads;
+import wrench.agent.hotspot.RecorderThreads;
 import wrench.agent.hotspot.ThreadMeters;
 
 /** One of wrench's own threads: a daemon, outside the application's groups, never counted. */
 public abstract class AgentThread extends Thread {
   private static final AtomicCounter ALLOCATED_BY_ENDED = new AtomicCounter();
+  private static final AtomicSlot<long[]> OWN_IDS = new AtomicSlot<>();
 
   /** Set only while this thread times the probes themselves. */
   ThreadState calibrating;
 
   protected AgentThread(String job) {
     super(PlatformThreads.rootGroup(), null, "wrench-" + job, 0, false);
+    remember(Fields.idOf(this));
   }
 
-  /** Whether the thread works for wrench, as those of the flight recorder do. */
+  /**
+   * Whether the thread works for wrench, as those of the flight recorder and of a second agent do.
+   * Its name plays no part, for the application may choose any.
+   */
   public static boolean isOwn(Thread thread) {
-    return thread instanceof AgentThread || isOwnName(thread.getName());
+    long id = Fields.idOf(thread);
+    if (isOwn(id)) {
+      return true;
+    }
+    boolean own =
+        ClassNames.isAgent(thread.getClass().getName()) || RecorderThreads.includes(thread);
+    if (own) {
+      remember(id);
+    }
+    return own;
   }
 
-  public static boolean isOwnName(String name) {
-    return name.startsWith("wrench-")
-        || name.startsWith("JPype")
-        // The flight recorder's, under the names of several JDKs.
-        || name.startsWith("JFR ")
-        || name.startsWith("JFR: ")
-        || name.equals("Permissionless thread");
+  /** By Java thread id, also once it has ended. It knows another's thread only if that was seen. */
+  public static boolean isOwn(long id) {
+    long[] ids = OWN_IDS.get();
+    for (int i = 0; ids != null && i < ids.length; i++) {
+      if (ids[i] == id) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Lets {@link #isOwn(long)} know the thread. */
+  public static void noteIfOwn(Thread thread) {
+    isOwn(thread);
+  }
+
+  private static void remember(long id) {
+    long[] ids;
+    long[] more;
+    do {
+      ids = OWN_IDS.get();
+      more = ids == null ? new long[1] : Arrays.copyOf(ids, ids.length + 1);
+      more[more.length - 1] = id;
+    } while (!OWN_IDS.swap(ids, more));
   }
 
   public static long allocatedByEnded() {

@@ -3,12 +3,14 @@ package wrench.agent.jfr;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Field;
 import jdk.jfr.FlightRecorder;
+import wrench.agent.core.AgentThread;
 import wrench.agent.core.Notes;
 import wrench.agent.core.Recording;
 import wrench.agent.hotspot.DiagnosticCommands;
 import wrench.agent.hotspot.JdkInternals;
 import wrench.agent.hotspot.JvmFlags;
 import wrench.agent.hotspot.PlatformThreads;
+import wrench.agent.hotspot.RecorderThreads;
 
 /** Brings the flight recorder up, with deep stacks and out of the application's output. */
 final class JfrSetup {
@@ -20,9 +22,15 @@ final class JfrSetup {
 
   /** A recorder that someone else brought up stays as it is. */
   static void initialise(Recording recording) {
-    if (FlightRecorder.isInitialized()) {
-      return;
+    if (!FlightRecorder.isInitialized()) {
+      bringUp(recording);
     }
+    for (Thread thread : RecorderThreads.all()) {
+      AgentThread.noteIfOwn(thread);
+    }
+  }
+
+  private static void bringUp(Recording recording) {
     Instrumentation instrumentation = recording.classes.instrumentation;
     String flags = String.valueOf(JvmFlags.all());
     if (!flags.contains("stackdepth")) {
@@ -37,7 +45,7 @@ final class JfrSetup {
       FlightRecorder.getFlightRecorder();
     } finally {
       for (Thread thread : PlatformThreads.all()) {
-        if (thread.getName().startsWith("JFR ")) {
+        if (RecorderThreads.includes(thread)) {
           thread.setUncaughtExceptionHandler(quiet);
         }
       }

@@ -30,6 +30,7 @@ final class ExitHook {
         break;
       }
     }
-    Runtime.getRuntime().addShutdownHook(new Thread(task, "wrench-exit"));
+    // A thread of one of wrench's classes is wrench's own.
+    Runtime.getRuntime().addShutdownHook(new Thread(task, "wrench-exit") {});
   }
 }

@@ -38,14 +38,14 @@ final class ExecutorSide implements ExecutorPlugin {
       String options = context.conf().get(WrenchPlugin.OPTIONS, "");
       ending = Recorder.start(options, ownPackages, file, false);
       // On SIGTERM the JVM does not wait for a shutdown of Spark's that is already under way.
-      Runtime.getRuntime().addShutdownHook(new Thread(this::shutdown, "wrench-spark-exit"));
+      Runtime.getRuntime().addShutdownHook(new OwnThread(this::shutdown, "wrench-spark-exit"));
     } catch (IOException | RuntimeException | LinkageError failure) {
       send(null, true, Recorder.why(failure));
       removeFiles();
       return;
     }
     send(null, false, null);
-    Thread thread = new Thread(this::sendUntilStopped, "wrench-spark");
+    Thread thread = new OwnThread(this::sendUntilStopped, "wrench-spark");
     thread.setDaemon(true);
     thread.start();
     sender = thread;
@@ -95,6 +95,13 @@ final class ExecutorSide implements ExecutorPlugin {
       return profile != null;
     } catch (Exception | OutOfMemoryError unheard) {
       return false;
+    }
+  }
+
+  /** The agent tells its own threads by their class. */
+  private static final class OwnThread extends Thread {
+    OwnThread(Runnable task, String name) {
+      super(task, name);
     }
   }
 

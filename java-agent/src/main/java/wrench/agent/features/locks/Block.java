@@ -8,13 +8,14 @@ final class Block {
 
   final long threadId;
   final String threadName;
-  final WaitKind waiting;
   final Stack stack;
+  WaitKind waiting;
   long from;
   long to;
   Integer lockId;
   Long ownerId;
   String ownerName;
+  boolean virtual;
   boolean own;
   boolean timed;
   boolean ongoing;

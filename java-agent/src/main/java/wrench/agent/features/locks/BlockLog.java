@@ -86,6 +86,9 @@ final class BlockLog {
     untimed.get(timed.threadId).remove(sampled.firstSeen);
     sampled.from = timed.from;
     sampled.to = timed.to;
+    if (sampled.waiting.lock.equals(VirtualBlockSampler.UNKNOWN_MONITOR)) {
+      sampled.waiting = timed.waiting;
+    }
     sampled.timed = true;
     sampled.ongoing = false;
     if (sampled.ownerId == null) {
@@ -98,14 +101,18 @@ final class BlockLog {
     untimed = null;
   }
 
-  /** As room runs out, first threads, then callers, and then stacks are no longer told apart. */
   Total totalOf(Block block) {
-    List<Object> key = key(block.threadName, block, block.stack);
+    return totalOf(block.threadName, block);
+  }
+
+  /** As room runs out, first threads, then callers, and then stacks are no longer told apart. */
+  Total totalOf(String thread, Block block) {
+    List<Object> key = key(thread, block, block.stack);
     if (!totals.containsKey(key) && totals.size() >= mostRows / 2) {
-      key = key(EndedThreads.pattern(block.threadName), block, block.stack);
+      key = key(EndedThreads.pattern(thread), block, block.stack);
     }
     if (!totals.containsKey(key) && totals.size() >= mostRows * 3 / 4) {
-      key = key(EndedThreads.pattern(block.threadName), block, withoutCallers(block.stack));
+      key = key(EndedThreads.pattern(thread), block, withoutCallers(block.stack));
     }
     if (!totals.containsKey(key) && totals.size() >= mostRows) {
       key = key(EndedThreads.OTHERS, block, null);
@@ -180,7 +187,8 @@ final class BlockLog {
         "sampled",
         "sampled_ns",
         "timed",
-        "timed_ns");
+        "timed_ns",
+        "virtual");
     for (Map.Entry<List<Object>, Total> entry : totals.entrySet()) {
       List<Object> key = entry.getKey();
       Total total = entry.getValue();
@@ -196,12 +204,13 @@ final class BlockLog {
           total.sampled,
           total.sampledNanos,
           total.timed,
-          total.timedNanos);
+          total.timedNanos,
+          key.get(4));
     }
   }
 
   private static List<Object> key(String thread, Block block, Stack stack) {
-    return Arrays.asList(thread, block.waiting.kind, block.waiting.lock, stack);
+    return Arrays.asList(thread, block.waiting.kind, block.waiting.lock, stack, block.virtual);
   }
 
   /** The sampled block that is the same wait, or null. */

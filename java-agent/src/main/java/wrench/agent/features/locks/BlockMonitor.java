@@ -4,6 +4,7 @@ import wrench.agent.core.Recording;
 import wrench.agent.features.FeatureContext;
 import wrench.agent.features.Monitor;
 import wrench.agent.features.Pace;
+import wrench.agent.hotspot.VirtualThreads;
 import wrench.agent.jfr.JfrFeed;
 import wrench.agent.output.Tables;
 
@@ -23,7 +24,10 @@ public final class BlockMonitor implements Monitor {
   private final Pace pace;
   private final BlockLog log;
   private final BlockSampler sampler;
+  private final Pace virtualPace;
+  private final VirtualBlockSampler virtualSampler;
   private final Deadlocks deadlocks;
+  private long virtualDue = System.nanoTime();
   private Long timedFrom;
   private long stretchEnd = STRETCH_NANOS;
   private int busyStretches;
@@ -35,6 +39,8 @@ public final class BlockMonitor implements Monitor {
     pace = new Pace(context.options.locksMillis, 100);
     log = new BlockLog(recording.budget, recording.stacks);
     sampler = new BlockSampler(recording, log);
+    virtualPace = new Pace(context.options.locksMillis, 100);
+    virtualSampler = new VirtualBlockSampler(recording, log);
     deadlocks = new Deadlocks(context.refreshProfile);
     if (jfr != null) {
       JfrBlocks.subscribe(context, log, tracing);
@@ -53,6 +59,14 @@ public final class BlockMonitor implements Monitor {
 
   @Override
   public long poll(long now) {
+    // A crowd of virtual threads must not slow the looks at platform threads.
+    if (System.nanoTime() - virtualDue >= 0) {
+      virtualPace.begin();
+      synchronized (log) {
+        virtualSampler.sample();
+      }
+      virtualDue = System.nanoTime() + virtualPace.end() - virtualPace.period / 2;
+    }
     pace.begin();
     look(false);
     return pace.end();
@@ -62,6 +76,8 @@ public final class BlockMonitor implements Monitor {
   public void stop() {
     look(true);
     synchronized (log) {
+      virtualSampler.sample();
+      virtualSampler.release();
       // The recorder tells of a wait only when it ends.
       for (Block block : sampler.ongoing().values()) {
         if (timedFrom != null && !block.own) {
@@ -84,10 +100,24 @@ public final class BlockMonitor implements Monitor {
           "timed_from_ns",
           "threshold_ns",
           "every_monitor",
-          "left_out");
+          "left_out",
+          "virtual_threads",
+          "virtual_period_ns",
+          "virtual_scaled",
+          "virtual_hidden");
       long period = Math.max(sampler.meanGap(), pace.period);
       boolean everyMonitor = tracing && (jfr == null || !jfr.hasGaps());
-      tables.row(0, period, timedFrom, JfrBlocks.THRESHOLD_NANOS, everyMonitor, log.leftOut);
+      tables.row(
+          0,
+          period,
+          timedFrom,
+          JfrBlocks.THRESHOLD_NANOS,
+          everyMonitor,
+          log.leftOut,
+          virtualSampler.mostAlive,
+          Math.max(virtualSampler.meanGap(), pace.period),
+          virtualSampler.scaled,
+          VirtualThreads.someAreHidden());
       log.write(tables);
     }
   }
@@ -103,7 +133,7 @@ public final class BlockMonitor implements Monitor {
       sampler.sample(last);
       deadlocks.search(sampler.ongoing());
       announcement = deadlocks.takeAnnouncement(last);
-      worthTiming = sampler.sawVirtualThreads || contentionLasts();
+      worthTiming = contentionLasts();
     }
     Deadlocks.print(announcement);
     if (worthTiming && jfr != null && !recording.isStopped()) {

@@ -14,9 +14,10 @@ import wrench.agent.hotspot.PlatformThreads;
 import wrench.agent.hotspot.ThreadMeters;
 
 /**
- * Finds the threads that are waiting now. Only a wait that it has not seen before needs a stack,
- * and so a safepoint. It sees what the flight recorder cannot: waits that have not ended, the owner
- * of an explicit lock, and the time before the recorder is up. Callers hold the log's monitor.
+ * Finds the platform threads that are waiting now. Only a wait that it has not seen before needs a
+ * stack, and so a safepoint. It sees what the flight recorder cannot: waits that have not ended,
+ * the owner of an explicit lock, and the time before the recorder is up. Callers hold the log's
+ * monitor.
  */
 final class BlockSampler {
   /** Samples grow rarer once stacks stop the application for more than one part in this many. */
@@ -28,8 +29,6 @@ final class BlockSampler {
 
   /** How often it saw the application's threads compete for a lock, since this was last reset. */
   long contendedBlocks;
-
-  boolean sawVirtualThreads;
 
   private final Recording recording;
   private final BlockLog log;
@@ -63,7 +62,6 @@ final class BlockSampler {
     Map<Long, Wait> next = new HashMap<>();
     List<Long> fresh = new ArrayList<>();
     for (Thread thread : PlatformThreads.all()) {
-      sawVirtualThreads |= thread.getClass().getName().equals("jdk.internal.misc.CarrierThread");
       Long id = Fields.idOf(thread);
       Wait known = waits.get(id);
       int lockId = lockAwaited(thread, known);
@@ -71,6 +69,7 @@ final class BlockSampler {
       if (goesOn) {
         extend(known, at, elapsed);
       } else if (lockId != 0) {
+        AgentThread.noteIfOwn(thread);
         fresh.add(id);
       }
       if (goesOn || (known != null && known.dull)) {
@@ -163,9 +162,9 @@ final class BlockSampler {
     String lock = info.getLockInfo().getClassName();
     WaitKind waiting =
         info.getThreadState() == Thread.State.BLOCKED
-            ? WaitKind.toEnter(lock, new Frames(stack))
-            : WaitKind.on(lock, info.getLockOwnerId() >= 0, new Frames(stack));
-    boolean own = waiting.insideAgent || AgentThread.isOwnName(info.getThreadName());
+            ? WaitKind.toEnter(lock, new TraceFrames(stack))
+            : WaitKind.on(lock, info.getLockOwnerId() >= 0, new TraceFrames(stack));
+    boolean own = waiting.insideAgent || AgentThread.isOwn(info.getThreadId());
     Wait wait = new Wait();
     wait.count = countOf(info);
     wait.lockId = lockIdOf(info);
@@ -211,7 +210,7 @@ final class BlockSampler {
     if (block.waiting.competes() && owner >= 0 && owner != block.threadId) {
       block.ownerId = owner;
       block.ownerName = info.getLockOwnerName();
-      block.own |= AgentThread.isOwnName(block.ownerName);
+      block.own |= AgentThread.isOwn(owner);
     }
   }
 
@@ -221,28 +220,5 @@ final class BlockSampler {
 
   private static int lockIdOf(ThreadInfo info) {
     return info.getLockInfo().getIdentityHashCode();
-  }
-
-  private static final class Frames implements WaitKind.Frames {
-    private final StackTraceElement[] stack;
-
-    Frames(StackTraceElement[] stack) {
-      this.stack = stack;
-    }
-
-    @Override
-    public int size() {
-      return stack.length;
-    }
-
-    @Override
-    public String className(int frame) {
-      return stack[frame].getClassName();
-    }
-
-    @Override
-    public String methodName(int frame) {
-      return stack[frame].getMethodName();
-    }
   }
 }

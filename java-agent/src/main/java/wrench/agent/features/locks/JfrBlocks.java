@@ -18,7 +18,7 @@ import wrench.agent.features.Pace;
 import wrench.agent.jfr.JfrFeed;
 import wrench.agent.jfr.JfrStacks;
 
-/** The waits that the flight recorder timed. It sees short ones, and those of virtual threads. */
+/** The waits that the flight recorder timed. It sees short ones too. */
 final class JfrBlocks implements JfrFeed.Listener {
   static final long THRESHOLD_NANOS = Pace.MILLI;
 
@@ -64,7 +64,7 @@ final class JfrBlocks implements JfrFeed.Listener {
       return;
     }
     WaitKind waiting = classify(type.equals(ENTER), lock.getName(), event.getStackTrace());
-    boolean own = waiting.insideAgent || AgentThread.isOwnName(thread.getJavaName());
+    boolean own = waiting.insideAgent || AgentThread.isOwn(thread.getJavaThreadId());
     if (waiting.kind == null || (own && !waiting.competes())) {
       return;
     }
@@ -75,12 +75,13 @@ final class JfrBlocks implements JfrFeed.Listener {
     block.from = Math.max(jfr.sinceStart(event.getStartTime()), 0);
     block.to = jfr.sinceStart(event.getEndTime());
     block.timed = true;
+    block.virtual = isVirtual(thread);
     RecordedThread owner = type.equals(ENTER) ? event.getThread("previousOwner") : null;
     if (owner != null && owner.getJavaName() != null && owner.getJavaThreadId() != block.threadId) {
       block.ownerId = owner.getJavaThreadId();
       block.ownerName = nameOf(owner);
     }
-    block.own = own || (block.ownerName != null && AgentThread.isOwnName(block.ownerName));
+    block.own = own || (block.ownerId != null && AgentThread.isOwn(block.ownerId));
     record(block);
   }
 
@@ -123,9 +124,12 @@ final class JfrBlocks implements JfrFeed.Listener {
     return atStack.get(key);
   }
 
+  private static boolean isVirtual(RecordedThread thread) {
+    return thread.hasField("virtual") && thread.getBoolean("virtual");
+  }
+
   private static String nameOf(RecordedThread thread) {
-    boolean unnamed = thread.getJavaName().isEmpty() && thread.hasField("virtual");
-    return unnamed && thread.getBoolean("virtual")
+    return thread.getJavaName().isEmpty() && isVirtual(thread)
         ? "virtual-" + thread.getJavaThreadId()
         : thread.getJavaName();
   }

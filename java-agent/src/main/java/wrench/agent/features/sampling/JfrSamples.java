@@ -155,8 +155,7 @@ final class JfrSamples implements JfrFeed.Listener {
 
   private Sample add(RecordedEvent event, RecordedThread thread) {
     Sample sample = new Sample();
-    if (thread != null
-        && (thread.getJavaName() == null || !AgentThread.isOwnName(thread.getJavaName()))) {
+    if (thread != null && !AgentThread.isOwn(thread.getJavaThreadId())) {
       sample.at = jfr.sinceStart(event.getEndTime());
       sample.thread = thread;
       sample.stack = stacks.of(event.getStackTrace());

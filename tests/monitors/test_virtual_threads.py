@@ -1,0 +1,63 @@
+"""The waits of virtual threads, against the program's own clock."""
+
+import pytest
+
+from tests.support import all_jdks, compile_program, profile, wrench
+
+BOOK = "com.example.Booking.book(int)"
+ENTER = "com.example.Booking.enter(int)"
+
+
+@pytest.fixture(params=[jdk for jdk in all_jdks() if jdk.major >= 21], ids=str)
+def booking(request):
+    """Runs the program, and gives the run and the nanoseconds that it says were waited."""
+    program = compile_program("virtual", "com.example.Booking", release=21)
+
+    def run(*args, jvm_options=(), **config):
+        options = {"jdk": request.param, "jvm_options": jvm_options, "verify": False}
+        run = profile(program, args=args, config=config, **options)
+        return run, int(run.stdout.split()[0])
+
+    return run
+
+
+@pytest.mark.parametrize("mode", ["adaptive", "sample"])
+def test_a_queue_of_one_second_has_its_time_and_its_blocks(booking, mode):
+    run, waited = booking("lock", 40, 1, 25, mode=mode)
+    row = run.row("locks", BOOK)
+    assert row["lock"] == "java.util.concurrent.locks.ReentrantLock"
+    assert row["wait_ns"] == pytest.approx(waited, rel=0.15)
+    blocks = [block for block in run.rows("blocks") if block["waiter"] == BOOK]
+    assert 30 <= len(blocks) == row["contended"] <= 40
+    assert all(block["thread"].startswith("virtual-") for block in blocks)
+    assert any((block["owner"] or "").startswith("virtual-") for block in blocks)
+
+
+def test_waits_in_a_row_are_told_apart_without_the_recorder(booking):
+    run, waited = booking("lock", 20, 7, 20, mode="off")
+    row = run.row("locks", "Booking.book")
+    assert row["wait_ns"] == pytest.approx(waited, rel=0.15)
+    assert 120 <= row["contended"] <= 140
+    assert run.stdout.split()[1] == "false"
+
+
+def test_the_time_of_a_crowd_is_scaled_up_from_a_subset(booking):
+    run, waited = booking("lock", 20_000, 1, 0, mode="off")
+    assert run.row("locks", "Booking.book")["wait_ns"] == pytest.approx(waited, rel=0.15)
+    assert "random subset" in " ".join(wrench("report", run.path, "--view", "locks").stdout.split())
+
+
+@pytest.mark.parametrize("locks", ["contention", "trace"])
+def test_a_wait_for_a_monitor_counts_once(booking, locks):
+    # On JDK 21 a thread that waits for a monitor keeps its carrier.
+    carriers = ["-Djdk.virtualThreadScheduler.parallelism=8"]
+    run, waited = booking("monitor", 8, 1, 150, locks=locks, jvm_options=carriers)
+    row = run.row("locks", ENTER)
+    assert row["wait_ns"] == pytest.approx(waited, rel=0.15)
+    if locks == "trace":
+        assert row["lock"] == "com.example.Booking$Desk"
+
+
+def test_an_empty_view_names_the_threads_that_the_jvm_hides(booking):
+    run, _ = booking("lock", 1, 1, 1, mode="off", jvm_options=["-Djdk.trackAllThreads=false"])
+    assert "jdk.trackAllThreads" in run.rows("locks").why_empty
