@@ -114,7 +114,7 @@ public final class Calibration {
    */
   private static void showTheJitTypicalCalls() {
     int id = WrenchProbe0.METHOD_IDS - 1;
-    int slot = Methods.FIRST_SLOT;
+    int slot = CounterSlots.FIRST_SLOT;
     long[] row = new long[slot + 4];
     row[WrenchProbe0.OWNER] = Fields.idOf(Thread.currentThread());
     int place = (int) row[WrenchProbe0.OWNER] & WrenchProbe0.ROW_MASK;

@@ -34,7 +34,7 @@ final class CounterRow {
     if (slot + RETURNED + PADDING < row.length) {
       return true;
     }
-    int needed = thread.recording.methods.slotsInUse();
+    int needed = thread.recording.methods.counters.slotsInUse();
     int length = needed + needed / 4 + RETURNED + 2 * PADDING;
     if (thread.countedSlowly < 32 + length / 16
         || !thread.log.reserve(8L * (length - row.length), MemoryBudget.THREADS)) {
@@ -98,8 +98,8 @@ final class CounterRow {
   /** The probes that ran inline. */
   static long sum(long[] row, Methods methods) {
     long sum = 0;
-    int end = Math.min(row.length, methods.slotsInUse());
-    for (int slot = Methods.FIRST_SLOT; slot < end; slot += 2) {
+    int end = Math.min(row.length, methods.counters.slotsInUse());
+    for (int slot = CounterSlots.FIRST_SLOT; slot < end; slot += 2) {
       sum += row[slot];
     }
     return sum;

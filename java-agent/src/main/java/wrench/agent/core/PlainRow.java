@@ -60,23 +60,23 @@ final class PlainRow {
     if (first != null) {
       carry(recording, new WrenchProbe0Row(first, Fields.idOf(first), FIRST_PLAIN_COUNTS));
     }
-    for (WrenchProbe0Row row : recording.methods.plainRows) {
+    for (WrenchProbe0Row row : recording.methods.counters.plainRows) {
       if (row.counts != FIRST_PLAIN_COUNTS) {
         carry(recording, row);
       }
     }
-    recording.methods.plainRows = List.of();
+    recording.methods.counters.plainRows = List.of();
   }
 
   /** Keeps the counters of a recording that has stopped for the next. */
   static void handOn(Recording recording) {
-    List<WrenchProbe0Row> rows = new ArrayList<>(recording.methods.plainRows);
+    List<WrenchProbe0Row> rows = new ArrayList<>(recording.methods.counters.plainRows);
     for (ThreadState state : recording.threads.list()) {
       if (state.plain != null) {
         rows.add(state.plain.row);
       }
     }
-    recording.methods.plainRows = rows;
+    recording.methods.counters.plainRows = rows;
   }
 
   /** Lets go of every thread, once the classes are restored. */
@@ -114,10 +114,10 @@ final class PlainRow {
 
   Map<MethodInfo, Long> calls(Methods methods) {
     Map<MethodInfo, Long> calls = new IdentityHashMap<>();
-    for (int counter = methods.plainCountersInUse() - 1; counter >= 0; counter--) {
+    for (int counter = methods.counters.plainCountersInUse() - 1; counter >= 0; counter--) {
       long count = at(counter);
-      if (count > 0 && methods.countedPlainlyAt(counter) != null) {
-        calls.put(methods.countedPlainlyAt(counter), count);
+      if (count > 0 && methods.counters.countedPlainlyAt(counter) != null) {
+        calls.put(methods.counters.countedPlainlyAt(counter), count);
       }
     }
     return calls;
@@ -127,7 +127,7 @@ final class PlainRow {
   long sum(Methods methods) {
     long[] counts = row.counts;
     long sum = 0;
-    for (int counter = methods.plainCountersInUse() - 1; counter >= 0; counter--) {
+    for (int counter = methods.counters.plainCountersInUse() - 1; counter >= 0; counter--) {
       sum += counts[counter];
     }
     return sum;

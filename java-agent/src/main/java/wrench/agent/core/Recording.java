@@ -49,7 +49,7 @@ public final class Recording {
     this.notes = notes;
     budget = new MemoryBudget(methods.budget);
     stacks = new Stacks(methods, budget, stackDepth);
-    policy = new TimingPolicy(timed, methods);
+    policy = new TimingPolicy(timed, methods.counters);
     threads = new LiveThreads(this);
     timings = new SharedTable<>(budget.limit / 8192, budget);
     backtraceChunkBytes = Backtrace.chunkBytes(classes);

@@ -66,9 +66,9 @@ public final class ThreadState {
     if (timing.callsSeen < CALLS_BEFORE_SLOT) {
       timing.callsSeen++;
     } else if (recording.policy.timed != TimingPolicy.Timed.ALL) {
-      recording.methods.assignSlot(tally.method);
+      recording.methods.counters.assignSlot(tally.method);
       if (recording.policy.timed == TimingPolicy.Timed.NONE) {
-        recording.methods.countPlainly(tally.method);
+        recording.methods.counters.countPlainly(tally.method);
       }
     }
     long weight = timing.hot ? weightIfGapEnded(tally) : 0;

@@ -38,16 +38,16 @@ public final class TimingPolicy {
 
   final Timed timed;
 
-  private final Methods methods;
+  private final CounterSlots counters;
   private long pool = POOL_NANOS;
   private long refilledAt = System.nanoTime();
   private int borrowers;
   private volatile int hotMethods;
 
-  TimingPolicy(Timed timed, Methods methods) {
+  TimingPolicy(Timed timed, CounterSlots counters) {
     this.timed = timed;
-    this.methods = methods;
-    hotMethods = timed == Timed.AFFORDABLE ? methods.plainMethods() : 0;
+    this.counters = counters;
+    hotMethods = timed == Timed.AFFORDABLE ? counters.plainMethods() : 0;
   }
 
   public int hotMethods() {
@@ -123,7 +123,7 @@ public final class TimingPolicy {
   boolean expectsPlainCounters() {
     return timed == Timed.NONE
         || (timed == Timed.AFFORDABLE
-            && (hotMethods > MANY_HOT_METHODS / 2 || methods.plainMethods() > 0));
+            && (hotMethods > MANY_HOT_METHODS / 2 || counters.plainMethods() > 0));
   }
 
   /**
@@ -141,7 +141,7 @@ public final class TimingPolicy {
     timing.representedAtMark = timing.represented;
     return hotMethods > MANY_HOT_METHODS
         && nanosPerCall < PLAIN_BELOW_NANOS_PER_CALL
-        && methods.countPlainly(timing.method);
+        && counters.countPlainly(timing.method);
   }
 
   /** Whether a thread has waited so long for the method's next walk that its gap should end. */

@@ -67,7 +67,7 @@ public final class LoadedClasses {
       }
       all &= retransform(rewritten, false);
     }
-    transformer.methods.releaseCounters(all);
+    transformer.methods.counters.release(transformer.methods.all(), all);
     return all;
   }
 

@@ -11,6 +11,7 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import wrench.agent.config.Mode;
 import wrench.agent.config.Selector;
+import wrench.agent.core.CounterSlots;
 import wrench.agent.core.MethodInfo;
 import wrench.agent.core.Methods;
 import wrench.agent.core.Notes;
@@ -201,7 +202,7 @@ public final class Transformer implements ClassFileTransformer {
       notes.warn("class-skipped", rewriter.className + " is not profiled: " + outcome.reason + ".");
     } else if (outcome.isConstructor() && bytes[6] == 0 && bytes[7] < Opcodes.V1_5) {
       // Such a class cannot name itself in a constant, so its probe cannot compare inline.
-      Methods.checkEveryInstance(method);
+      CounterSlots.checkEveryInstance(method);
     }
   }
 
