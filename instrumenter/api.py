@@ -31,6 +31,7 @@ def run(
     mode: str | None = None,
     delay: str | None = None,
     duration: str | None = None,
+    sampler: str | None = None,
     jvm_options: Strings = None,
     java_home: PathLike | None = None,
     check: bool = False,
@@ -59,6 +60,7 @@ def run(
         mode=mode,
         delay=delay,
         duration=duration,
+        sampler=sampler,
         jvm_options=jvm_options,
     )
     application = find_application(target, classpath)

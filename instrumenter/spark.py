@@ -23,6 +23,7 @@ def profiled_session(
     mode: str | None = None,
     delay: str | None = None,
     duration: str | None = None,
+    sampler: str | None = None,
 ) -> Any:
     """Use in place of `builder.getOrCreate()`. Returns the SparkSession.
 
@@ -35,7 +36,13 @@ def profiled_session(
     """
     _require_new_classic_session(builder)
     settings = load_config(
-        config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
+        config,
+        include=include,
+        exclude=exclude,
+        mode=mode,
+        delay=delay,
+        duration=duration,
+        sampler=sampler,
     )
     portable_flags.check_patterns_if_possible(settings)
     jar = agent_jar()

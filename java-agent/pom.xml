@@ -16,6 +16,16 @@
       <version>${asm.version}</version>
     </dependency>
     <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>async-profiler</artifactId>
+      <version>4.6</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>jfr-converter</artifactId>
+      <version>4.5</version>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.5</version>
@@ -122,8 +132,37 @@
                     <exclude>META-INF/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <artifact>tools.profiler:async-profiler</artifact>
+                  <includes>
+                    <include>*/libasyncProfiler.so</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>tools.profiler:jfr-converter</artifact>
+                  <includes>
+                    <include>one/jfr/**</include>
+                  </includes>
+                </filter>
               </filters>
               <relocations>
+                <!-- The jar is on the application's class path, which may have its own copies. -->
+                <relocation>
+                  <pattern>one.jfr</pattern>
+                  <shadedPattern>wrench.agent.lib.jfr</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>linux-x64/libasyncProfiler</pattern>
+                  <shadedPattern>wrench/agent/lib/linux-x64/libasyncProfiler</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>linux-arm64/libasyncProfiler</pattern>
+                  <shadedPattern>wrench/agent/lib/linux-arm64/libasyncProfiler</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>macos/libasyncProfiler</pattern>
+                  <shadedPattern>wrench/agent/lib/macos/libasyncProfiler</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>org.objectweb.asm</pattern>
                   <shadedPattern>wrench.agent.asm</shadedPattern>

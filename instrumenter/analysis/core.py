@@ -7,11 +7,9 @@ from typing import Any, TypeVar
 
 from instrumenter.analysis.names import ReadableNames
 from instrumenter.analysis.query import Query, searcher
-from instrumenter.analysis.time.attribution import attribute
-from instrumenter.analysis.time.figures import Attribution
 from instrumenter.errors import WrenchError
 from instrumenter.model import (
-    UNATTRIBUTED,
+    TRUNCATED,
     UNSAMPLED,
     ProfileData,
     Recording,
@@ -48,10 +46,6 @@ class Analysis:
     @property
     def modes(self) -> set[str]:
         return {recording["config"].get("mode") or "adaptive" for recording in self.recordings}
-
-    @cached_property
-    def attribution(self) -> Attribution:
-        return attribute(self.data)
 
     def once(self, compute: "Callable[[Analysis], T]") -> T:
         """The result of `compute(self)`, which is kept for later calls."""
@@ -107,8 +101,8 @@ class Analysis:
             return self.whole.class_names
         return [class_name(made.name) for made in self.data.classes]
 
-    def method_label(self, method: int | None) -> str:
-        return UNATTRIBUTED if method is None else self.method_names[method]
+    def method_label(self, method: int | str) -> str:
+        return method if isinstance(method, str) else self.method_names[method]
 
     @cached_property
     def same_method(self) -> list[int]:
@@ -123,11 +117,12 @@ class Analysis:
         return self.whole.once(_frame_names)
 
     def stack(self, index: int | None) -> list[str]:
-        """The frames of a stack, innermost first."""
+        """The frames of a stack, innermost first, as far as its cut."""
         if index is None:
             return [UNSAMPLED]
         names = self.frame_names
-        return [names[frame] for frame in self.data.frames_of(index)]
+        frames = [names[frame] for frame in self.data.frames_of(index)]
+        return frames[: frames.index(TRUNCATED) + 1] if TRUNCATED in frames else frames
 
     def jvm_label(self, jvm: int) -> str:
         """`host:pid`, numbered if several recordings share it."""

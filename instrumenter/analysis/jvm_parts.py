@@ -2,12 +2,11 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query, searcher
-from instrumenter.analysis.time.figures import Attribution
 from instrumenter.errors import WrenchError
 from instrumenter.model import ROW_TYPES
 from instrumenter.model.columns import Table
@@ -64,16 +63,11 @@ def _divide(profile: AnalysisT, groups: list[list[int]]) -> list[AnalysisT]:
 
     tables = {name: deal_table(name, table) for name, table in data.tables().items()}
     threads = deal(profile.thread_indexes, int, part_of_thread)
-    figures = {
-        name: deal(getattr(profile.attribution, name), attrgetter("thread"), part_of_thread)
-        for name in ("methods", "sites", "self_times")
-    }
     parts = []
     for index, group in enumerate(groups):
         known = {name: tables[name][index] for name in ROW_TYPES}
         other = {name: Table(data.other[name].columns, tables[name][index]) for name in data.other}
         part = type(profile)(dataclasses.replace(data, other=other, **known), profile.path)
         part.whole, part.jvms, part.thread_indexes = profile.whole, group, threads[index]
-        part.attribution = Attribution(**{name: hands[index] for name, hands in figures.items()})
         parts.append(part)
     return parts

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.time.call_tree import Node, call_tree, walk
+from instrumenter.analysis.time.methods import method_figures
 
 _MOST_METHODS = 30
 _MOST_CALLERS = 5
@@ -47,8 +48,8 @@ def suggest(profile: Analysis) -> Suggestion | None:
     ]:
         path.append(heavy[0])
     calls, times = Counter[str](), Counter[str]()
-    for figures in profile.attribution.methods:
-        if figures.method is not None:
+    for figures in method_figures(profile):
+        if isinstance(figures.method, int):
             calls[name(figures.method)] += figures.calls or 0
             times[name(figures.method)] += figures.wall_ns or 0
     trivial = {each for each, count in calls.items() if count >= _HOT_CALLS}

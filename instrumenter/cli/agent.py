@@ -35,6 +35,7 @@ def command(
     mode: options.Mode = None,
     delay: options.Delay = None,
     duration: options.Duration = None,
+    sampler: options.Sampler = None,
     quiet: options.Quiet = False,
     jvm_flags: Annotated[
         bool,
@@ -61,7 +62,13 @@ def command(
     The flag holds the whole config, so the target machine needs only the agent's jar.
     """
     settings = load_config(
-        config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
+        config,
+        include=include,
+        exclude=exclude,
+        mode=mode,
+        delay=delay,
+        duration=duration,
+        sampler=sampler,
     )
     portable_flags.check_patterns_if_possible(settings)
     local_jar = _write_jar(write_jar) if write_jar else agent_jar()

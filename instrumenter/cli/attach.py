@@ -40,6 +40,7 @@ def command(
     mode: options.Mode = None,
     delay: options.Delay = None,
     duration: options.Duration = None,
+    sampler: options.Sampler = None,
     live: options.Live = False,
     quiet: options.Quiet = False,
     java_home: Annotated[
@@ -52,7 +53,13 @@ def command(
     It records until --duration has passed, or until Ctrl-C.
     """
     settings = load_config(
-        config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
+        config,
+        include=include,
+        exclude=exclude,
+        mode=mode,
+        delay=delay,
+        duration=duration,
+        sampler=sampler,
     )
     if live:
         require_terminal()

@@ -41,6 +41,7 @@ def command(
     mode: options.Mode = None,
     delay: options.Delay = None,
     duration: options.Duration = None,
+    sampler: options.Sampler = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Profile every JVM that a command starts.
@@ -49,7 +50,13 @@ def command(
     "Picked up JAVA_TOOL_OPTIONS" to standard error, where the summary of them all follows.
     """
     settings = load_config(
-        config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
+        config,
+        include=include,
+        exclude=exclude,
+        mode=mode,
+        delay=delay,
+        duration=duration,
+        sampler=sampler,
     )
     check_patterns_if_possible(settings)
     if home := exec_command.jvm_that_refuses_agents(words[0]):

@@ -57,6 +57,10 @@ Mode = Annotated[
     str | None,
     Option("--mode", metavar="MODE", help="adaptive (default), exact, count, sample or off."),
 ]
+Sampler = Annotated[
+    str | None,
+    Option("--sampler", metavar="NAME", help="auto (default), async-profiler or jfr."),
+]
 Delay = Annotated[
     str | None,
     Option("--delay", metavar="TIME", help="Start recording after this long, such as 20s."),

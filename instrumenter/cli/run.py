@@ -25,6 +25,7 @@ def command(
     mode: options.Mode = None,
     delay: options.Delay = None,
     duration: options.Duration = None,
+    sampler: options.Sampler = None,
     live: options.Live = False,
     quiet: options.Quiet = False,
     jvm_options: options.JvmOptions = None,
@@ -42,6 +43,7 @@ def command(
         mode=mode,
         delay=delay,
         duration=duration,
+        sampler=sampler,
         jvm_options=jvm_options,
     )
     application = find_application(target, classpath)

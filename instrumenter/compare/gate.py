@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from instrumenter.analysis.query import Query, Row, unknown_choice
+from instrumenter.analysis.time.methods import method_figures
 from instrumenter.analysis.totals import known_sum
 from instrumenter.compare.diff import NOISE_NS, Comparison, measures
 from instrumenter.errors import WrenchError
@@ -96,7 +97,7 @@ def _narrowing(comparison: Comparison) -> Query:
 def _check_measured(comparison: Comparison, limit: Limit) -> None:
     gauge = _GAUGES[limit.metric]
     for side, profile in (("before", comparison.before), ("after", comparison.after)):
-        figures = profile.attribution.methods
+        figures = method_figures(profile)
         if not measures(profile, gauge.view, gauge.field):
             reason = f"was recorded with `mode: {', '.join(sorted(profile.modes))}`"
             fix = "Record it with --mode adaptive."

@@ -22,6 +22,7 @@ class Config:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     mode: str = "adaptive"
+    sampler: str | None = None
     stack_depth: int | None = None
     memory: int | None = None
     interval: int | None = None
@@ -107,6 +108,7 @@ def _duration(word: str) -> int:
 _READERS: dict[str, Callable[[str], object]] = {
     "match": _choice("class", "method"),
     "mode": _choice(*MODES),
+    "sampler": _choice("auto", "async-profiler", "jfr"),
     "stack_depth": _stack_depth,
     "memory": _memory,
     "interval": _interval,

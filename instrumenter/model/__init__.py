@@ -16,6 +16,9 @@ TRUNCATED = "[truncated]"
 OVERFLOW = "[overflow]"
 UNATTRIBUTED = "[unattributed]"
 UNSAMPLED = "[unsampled]"
+WRENCH = "[wrench]"
+NO_CORE = "[waiting for a core]"
+NATIVE_CODE = -3  # the line of a frame that is C, C++ or the kernel's
 
 MERGE_NOTE = "merge"  # the kind of a note about all the JVMs, which the first one carries
 
@@ -52,6 +55,7 @@ class Thread(NamedTuple):
     members: int = 1
     virtual: bool = False
     cpu_ns: int | None = None
+    wall_ns: int | None = None
 
 
 class Method(NamedTuple):
@@ -84,7 +88,7 @@ class Tally(NamedTuple):
     measured: int = 0
     wall_ns: int | None = None
     cpu_ns: int | None = None
-    probe_ns: int = 0
+    probe_ns: int = 0  # version 1 took this much out of the times
 
 
 class Site(NamedTuple):
@@ -100,18 +104,17 @@ class Site(NamedTuple):
     shared_cpu_ns: int | None = None
     walks: int = 0
     weight: int = 0
-    weighted_wall_ns: int = 0
-    weighted_cpu_ns: int | None = None
+    probe_wall_ns: int = 0
+    probe_cpu_ns: int | None = None
 
 
 class Sample(NamedTuple):
     thread: int
     stack: int
     count: int  # type: ignore[assignment]  # hides tuple.count
-    wall_ns: int = 0
-    cpu_ns: int | None = None
-    unbiased_ns: int = 0
-    probe_ns: int = 0
+    cpu_ns: int = 0
+    running_ns: int = 0
+    waiting_ns: int = 0
 
 
 class Latency(NamedTuple):
@@ -274,6 +277,8 @@ def frame_name(frame: Frame) -> str:
     """`com.example.Cart.add(Cart.java:41)`, or a marker such as `[truncated]`."""
     if not frame.class_name:
         return frame.name
+    if frame.line == NATIVE_CODE:
+        return f"{frame.name} [{frame.class_name}]"
     place = "Native Method" if frame.line == -2 else frame.file or "Unknown Source"
     if frame.line >= 0:
         place += f":{frame.line}"

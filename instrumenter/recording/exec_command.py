@@ -27,7 +27,7 @@ def tool_options(config: Config, folder: Path) -> str:
     require_nameable(jar)
     require_nameable(folder)
     own = os.environ.get(VARIABLE, "").strip()
-    flags = quoted_for_jvm(portable_flags(config, own.split()))
+    flags = quoted_for_jvm(portable_flags(config))
     agent = quoted_for_jvm([javaagent_flag(jar, agent_options(config, folder=folder))])
     return " ".join(filter(None, [flags, own, agent]))
 

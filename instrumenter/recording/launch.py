@@ -72,7 +72,7 @@ def launch(
         job = Job(
             library=str(jvm.library),
             options=[
-                *profiling_flags(config.mode, user_options, jvm.major, jvm.modules, config.include),
+                *profiling_flags(config.mode, config.include),
                 *user_options,
                 *_launcher_properties(application, arguments),
                 *_native_access(user_options),

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from instrumenter.config import Config
 from instrumenter.errors import WrenchError
@@ -10,15 +10,12 @@ from instrumenter.recording.discovery import find_jvm
 from instrumenter.recording.dry_run import check_patterns
 from instrumenter.recording.flags import profiling_flags
 
-_OLDEST_THAT_MUST_START = 8
 _SPARK_PLUGIN = "wrench.agent.spark.WrenchPlugin"
 
 
-def portable_flags(config: Config, user_options: Sequence[str] = ()) -> list[str]:
+def portable_flags(config: Config) -> list[str]:
     """The flags that no JVM refuses, however old or trimmed, and then the config's own."""
-    options = [*config.jvm_options, *user_options]
-    flags = profiling_flags(config.mode, options, _OLDEST_THAT_MUST_START, (), config.include)
-    return flags + _joined_to_values(config.jvm_options)
+    return profiling_flags(config.mode, config.include) + _joined_to_values(config.jvm_options)
 
 
 def check_patterns_if_possible(config: Config) -> None:

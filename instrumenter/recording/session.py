@@ -84,6 +84,7 @@ class Session:
         mode: str | None = None,
         delay: str | None = None,
         duration: str | None = None,
+        sampler: str | None = None,
     ) -> Profile:
         """Start a new recording, and return the one that it ends.
 
@@ -95,7 +96,13 @@ class Session:
             config = dataclasses.replace(self.config, delay=None, exclude=kept_exclude)
         self.start(
             load_config(
-                config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
+                config,
+                include=include,
+                exclude=exclude,
+                mode=mode,
+                delay=delay,
+                duration=duration,
+                sampler=sampler,
             )
         )
         return self._read(ENDED_PROFILE)
@@ -183,6 +190,7 @@ def attach(
     mode: str | None = None,
     delay: str | None = None,
     duration: str | None = None,
+    sampler: str | None = None,
     java_home: str | os.PathLike[str] | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> Session:
@@ -197,7 +205,13 @@ def attach(
     if isinstance(pid, bool) or not isinstance(pid, int):
         raise WrenchError(f"pid takes the number of a process, not {pid!r}.")
     settings = load_config(
-        config, include=include, exclude=exclude, mode=mode, delay=delay, duration=duration
+        config,
+        include=include,
+        exclude=exclude,
+        mode=mode,
+        delay=delay,
+        duration=duration,
+        sampler=sampler,
     )
     session = Session(load_agent(attachable(pid), java_home), settings)
     session.mailbox.on_progress = progress
@@ -217,6 +231,7 @@ def record(
     mode: str | None = None,
     delay: str | None = None,
     duration: str | None = None,
+    sampler: str | None = None,
 ) -> Session:
     """Like `attach`, for the JVM that JPype has started in this process."""
     jpype = sys.modules.get("jpype")
@@ -231,5 +246,6 @@ def record(
         mode=mode,
         delay=delay,
         duration=duration,
+        sampler=sampler,
         java_home=home if (home / "legal" / "jdk.attach").exists() else None,
     )

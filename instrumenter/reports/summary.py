@@ -20,6 +20,11 @@ _METHODS = 8
 _CLASSES = 3
 _FINDINGS = 5
 _LONGEST_LIST = 8
+_SAMPLERS = {
+    "async-profiler": "async-profiler",
+    "jfr": "the flight recorder (jfr)",
+    "safepoints": "stack traces at safepoints",
+}
 _NOTHING_LOST = ("abstract", "bridge")  # no call goes uncounted when these are skipped
 _LEFT_TO_REPORT = frozenset({"cpu_ns", "cpu_percent", "p50_ns", "p99_ns", "max_ns", "threads"})
 # Found on import, which `run` does while it waits for the application.
@@ -90,11 +95,14 @@ def coverage(profile: Analysis) -> list[str]:
     classes = counted(len({(m.class_name, m.loader) for m in rewritten}), "class", "classes")
     text = f"Instrumented {counted(len(rewritten), 'method')} in {classes}"
     if profile.modes == {"sample"}:
-        text = "Sampled, with no class rewritten"
+        text = "No class was rewritten"
     lines = [
         text
         + (f"; could not instrument {skipped:,} (see --view instrumented)." if skipped else ".")
     ]
+    sources = {(each["sampling"] or {}).get("source") for each in profile.recordings}
+    if named := [name for source, name in _SAMPLERS.items() if source in sources]:
+        lines[0] += f" Sampled by {' and '.join(named)}."
     chosen = [
         p for each in configs if each.get("include_chosen") for p in each.get("include") or ()
     ]
@@ -126,9 +134,7 @@ def probe_cost(profile: Analysis) -> list[str]:
         return []
     removed = sum(each.get("removed_ns") or 0 for each in probes)
     taken_out = (
-        f"; {format_time(removed)} on all threads, stack walks too, is left out of the times"
-        if removed
-        else ""
+        f"; timing and rewriting took {format_time(removed)} on all threads" if removed else ""
     )
     return [f"Probes cost {' and '.join(costs)}{taken_out}."]
 

@@ -10,6 +10,7 @@ from instrumenter.model.columns import (
     referenced_table,
     typed_rows,
 )
+from instrumenter.storage.migration import from_version_1
 
 _LAST_BUCKET = 16 * 60 - 1
 _RECORDING_KEYS = get_type_hints(Recording)
@@ -36,15 +37,20 @@ def to_data(document: dict[str, Any]) -> ProfileData:
         tables[name] = _shaped(name, tables[name])
     sizes = {name: len(table.rows) for name, table in tables.items()}
     sizes["recordings"] = len(recordings)
+    is_old, old_samples = document.get("version") == 1, None
     for name in list(tables):
         table = tables.pop(name)
         _check_references(name, table, sizes)
-        if name in ROW_TYPES:
+        if is_old and name == "samples":
+            old_samples = table
+        elif name in ROW_TYPES:
             setattr(data, name, typed_rows(name, table, ROW_TYPES[name]))
         else:
             data.other[name] = table
     _check_stacks(data)
     _check_histograms(data)
+    if is_old:
+        from_version_1(data, old_samples)
     return data
 
 

@@ -17,7 +17,7 @@ from instrumenter.model import ProfileData
 from instrumenter.model.columns import MalformedError
 from instrumenter.storage.checks import to_data
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".wrench"
 
 # Profiles shrink 5 to 20 times. Text that has shrunk far more was made to exhaust memory.

@@ -12,6 +12,7 @@ from instrumenter.analysis.time.figures import MethodFigures
 ENOUGH_SAMPLES = 25
 
 _SELF_TIMES = frozenset({"self_wall_ns", "self_cpu_ns"})
+_TOTALS = frozenset({"wall_ns", "cpu_ns"})
 
 
 class Caution(NamedTuple):
@@ -20,8 +21,9 @@ class Caution(NamedTuple):
 
 
 CAUTIONS = {
-    "mostly-probe": Caution("!", _SELF_TIMES | {"wall_ns", "cpu_ns"}),
+    "mostly-probe": Caution("!", _TOTALS),
     "few-samples": Caution("?", _SELF_TIMES),
+    "cut": Caution("+", _TOTALS),
     "partial": Caution("+", frozenset({"self_cpu_ns", "cpu_ns"})),
 }
 
@@ -30,12 +32,12 @@ def cautions_of(row: Row, parts: Sequence[MethodFigures]) -> list[str]:
     """The keys of `CAUTIONS` that apply to a row of the methods view."""
     cautions = []
     sampled = "self_wall_ns" in row["estimated_fields"] and row["self_wall_ns"] is not None
-    # A hot method's probe cost is its own counter's; a timed one's includes its callees'.
-    time = row["self_wall_ns"] if _is_hot(row) else row["wall_ns"]
-    if time is not None and row["probe_ns"] > time:
+    if row["wall_ns"] is not None and 2 * row["probe_ns"] > row["wall_ns"]:
         cautions.append("mostly-probe")
-    if sampled and row["samples"] < ENOUGH_SAMPLES and parts[0].method is not None:
+    if sampled and row["samples"] < ENOUGH_SAMPLES and isinstance(parts[0].method, int):
         cautions.append("few-samples")
+    if any(part.lacks_callees for part in parts):
+        cautions.append("cut")
     if row["self_cpu_ns"] is not None and any(
         part.self_cpu_ns is None and part.self_wall_ns for part in parts
     ):
@@ -48,18 +50,14 @@ def explain(caution: str, row: Row) -> str:
     owner, member, _ = split_name(row["method"])
     pattern = re.escape(f"{owner}.{member}") if member else re.escape(owner) + r"\..*"
     if caution == "mostly-probe":
-        cure = "For a fair time: `mode: sample`"
-        if _is_hot(row):
-            cure = f"Leave the method out: `{{match: method, exclude: '{pattern}'}}`"
-        return f"! mostly probe: its cost, taken out, exceeded this. {cure}"
+        return "! mostly probe: over half of this total is [wrench]. For a fair one: `mode: sample`"
+    if caution == "cut":
+        return (
+            "+ at least: some stacks lost their callers. See [truncated] or [overflow] in the tree."
+        )
     if caution == "few-samples":
         return (
             f"? under {ENOUGH_SAMPLES} samples. Record for longer, or time every call: "
             f"`{{mode: exact, match: method, include: '{pattern}'}}`"
         )
     return "+ at least: some of the threads, such as virtual ones, have no CPU clock."
-
-
-def _is_hot(row: Row) -> bool:
-    corrected = any(part.sampled_probe_ns for part in row["parts"])
-    return "wall_ns" in row["estimated_fields"] and not corrected

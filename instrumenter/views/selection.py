@@ -167,6 +167,8 @@ def _order(selection: Selection) -> Callable[[list[Row]], list[Row]]:
 
     def values_of(rows: list[Row], name: str) -> list[Any]:
         kind = kinds.get(name)
+        if view.rank and not query.sort and name == fields[0]:
+            name = view.rank
         if kind in ("stack", "data") or name == "estimated" or (rows and name not in rows[0]):
             rows = [selection.finish(row) for row in rows]
         values = [row.get(name) for row in rows]

@@ -67,6 +67,7 @@ class View(NamedTuple):
     rows: Callable[[Analysis, Query], list[Row]]
     why_empty: Callable[[Analysis], str]
     sort: tuple[str, ...] = ()  # the default order; later fields break ties
+    rank: str | None = None  # a private key that stands in for the first of them
     options: frozenset[str] = frozenset({"thread"})  # of: thread, group_by, time, site
     per_jvm: bool = True  # whether rows can be told apart by JVM
     complete: Callable[[Analysis, Row], None] | None = None

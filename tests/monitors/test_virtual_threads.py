@@ -9,12 +9,17 @@ ENTER = "com.example.Booking.enter(int)"
 
 
 @pytest.fixture(params=[jdk for jdk in all_jdks() if jdk.major >= 21], ids=str)
-def booking(request):
+def jdk(request):
+    return request.param
+
+
+@pytest.fixture
+def booking(jdk):
     """Runs the program, and gives the run and the nanoseconds that it says were waited."""
     program = compile_program("virtual", "com.example.Booking", release=21)
 
     def run(*args, jvm_options=(), **config):
-        options = {"jdk": request.param, "jvm_options": jvm_options, "verify": False}
+        options = {"jdk": jdk, "jvm_options": jvm_options, "verify": False}
         run = profile(program, args=args, config=config, **options)
         return run, int(run.stdout.split()[0])
 
@@ -39,6 +44,12 @@ def test_waits_in_a_row_are_told_apart_without_the_recorder(booking):
     assert row["wait_ns"] == pytest.approx(waited, rel=0.15)
     assert 120 <= row["contended"] <= 140
     assert run.stdout.split()[1] == "false"
+
+
+def test_threads_are_found_however_they_were_started(jdk):
+    program = compile_program("virtual", "com.example.Starters", release=21)
+    run = profile(program, config={"mode": "off"}, jdk=jdk, verify=False)
+    assert {block["thread"] for block in run.rows("blocks")} == {"alone", "per-task", "pooled"}
 
 
 def test_the_time_of_a_crowd_is_scaled_up_from_a_subset(booking):

@@ -4,14 +4,12 @@ from hypothesis import strategies as st
 
 from instrumenter import model
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.time.figures import Attribution, MethodFigures, SiteFigures, StackTime
 from instrumenter.errors import WrenchError
 from instrumenter.views.selection import select
 from instrumenter.views.view import find_view, view_names
 from tests.views.builder import MAIN, MS, Builder, named, shop
 
 ADD = "shop.Cart.add()"
-TIMES = frozenset({"wall_ns", "self_wall_ns", "cpu_ns", "self_cpu_ns"})
 
 
 @pytest.fixture(scope="module")
@@ -160,41 +158,6 @@ def test_self_times_add_up_in_every_view(program):
         assert sum(row["self_wall_ns"] for row in rows) == total
         assert all(0 <= row["self_wall_ns"] <= row["wall_ns"] <= total for row in rows)
     assert sum(row["wall_ns"] for row in tree if row["depth"] == 0) == total
-
-
-def test_estimates_unknowns_and_doubts_reach_every_row():
-    builder = Builder("adaptive").call(MAIN)
-    main, virtual = builder.thread("main"), builder.thread("virtual")
-    hot, tiny = builder.method("shop.Cart.hot"), builder.method("shop.Cart.tiny")
-    profile = builder.profile()
-    profile.attribution = Attribution(
-        [
-            MethodFigures(
-                main, hot, 900, 0, 70, 70, 70, 70, TIMES, samples=3, probe_ns=90, unbounded_ns=70
-            ),
-            MethodFigures(main, tiny, 1, 0, 4, 4, 4, 4, frozenset(), probe_ns=50),
-            MethodFigures(virtual, tiny, 1, 0, 6, 6, None, None, frozenset()),
-            MethodFigures(main, None, None, None, 20, 20, 20, 20, TIMES),
-        ],
-        [SiteFigures(main, hot, None, 900, None, None, frozenset({"calls"}))],
-        [StackTime(main, hot, None, 70, 70, True), StackTime(main, None, 0, 20, 20, True)],
-    )
-    hot_row, unattributed, tiny_row = profile.rows()
-    assert fields(hot_row, "estimated", "cautions") == (True, ["mostly-probe", "few-samples"])
-    assert fields(unattributed, "method", "calls", "cautions") == ("[unattributed]", None, [])
-    assert tiny_row["cautions"] == ["mostly-probe", "partial"]
-    assert {"cpu_ns", "wall_percent"} <= set(tiny_row["estimated_fields"])
-    assert "wall_ns" not in tiny_row["estimated_fields"]
-    notes = select(profile, "methods", Query()).notes()
-    assert r"exclude: 'shop\.Cart\.hot'" in notes[0]
-    assert r"include: 'shop\.Cart\.hot'" in notes[1]
-    assert fields(profile.rows("sites")[0], "stack", "estimated") == (["[unsampled]"], True)
-    assert [fields(row, "depth", "method", "estimated") for row in profile.rows("tree")] == [
-        (0, "[unsampled]", True),
-        (1, "shop.Cart.hot()", True),
-        (0, "shop.Main.main()", True),
-        (1, "[unattributed]", True),
-    ]
 
 
 def test_slow_calls_can_be_chosen_by_time(profile):

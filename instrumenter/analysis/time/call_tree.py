@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.paths import PathTable
+from instrumenter.analysis.time.figures import Subject
+from instrumenter.analysis.time.sites import site_figures
+from instrumenter.analysis.time.stack_index import stack_index
+from instrumenter.analysis.time.tree import self_times
 from instrumenter.analysis.totals import plus
-from instrumenter.model import UNATTRIBUTED, UNSAMPLED
-
-Key = int | str  # a method, or a marker such as [truncated]
+from instrumenter.model import UNSAMPLED
 
 _SELF_TIMES = frozenset({"self_wall_ns", "self_cpu_ns", "wall_ns", "cpu_ns"})
 _TOTALS = frozenset({"wall_ns", "cpu_ns"})
@@ -19,7 +20,7 @@ _TOTALS = frozenset({"wall_ns", "cpu_ns"})
 class Node:
     """A method on one path. Its totals are its own time and that of the nodes below it."""
 
-    key: Key
+    key: Subject
     calls: int | None = None
     wall_ns: int | None = None
     self_wall_ns: int | None = None
@@ -31,15 +32,16 @@ class Node:
 
 def call_tree(profile: Analysis, threads: set[int]) -> Node:
     """A nameless root whose children are the outermost methods on `threads`."""
-    paths, path_of_stack = profile.whole.once(_paths)
+    index = stack_index(profile)
+    paths, path_of_stack = index.paths, index.path_of
     nodes = {0: Node("")}
 
-    def node_at(stack: int | None, method: int | None) -> Node:
-        key: Key = UNATTRIBUTED if method is None else profile.same_method[method]
+    def node_at(stack: int | None, subject: Subject) -> Node:
+        key = subject if isinstance(subject, str) else profile.same_method[subject]
         if stack is not None:
             path = path_of_stack[stack]
         else:
-            path = 0 if method is None else paths.child(0, UNSAMPLED)
+            path = 0 if isinstance(key, str) else paths.child(0, UNSAMPLED)
         if paths.steps[path][1] != key:
             path = paths.child(path, key)
         missing = path
@@ -49,15 +51,15 @@ def call_tree(profile: Analysis, threads: set[int]) -> Node:
             missing = parent
         return nodes[path]
 
-    for site in profile.attribution.sites:
+    for site in site_figures(profile):
         if site.thread in threads:
             node = node_at(site.stack, site.method)
             node.calls = plus(node.calls, site.calls)
             if "calls" in site.estimated:
                 node.estimated |= {"calls"}
-    for time in profile.attribution.self_times:
-        if time.thread in threads:
-            node = node_at(time.stack, time.method)
+    for time in self_times(profile):
+        if time.thread in threads and time.subject is not None:
+            node = node_at(time.stack, time.subject)
             if time.estimated:
                 node.estimated |= _SELF_TIMES
             elif node.self_wall_ns is not None and (node.cpu_ns is None) != (time.cpu_ns is None):
@@ -105,17 +107,3 @@ def _add_child(parent: Node, child: Node) -> None:
     parent.cpu_ns = plus(parent.cpu_ns, child.cpu_ns)
     if child.estimated:
         parent.estimated |= child.estimated & _TOTALS
-
-
-def _paths(profile: Analysis) -> tuple[PathTable[Key], list[int]]:
-    data = profile.data
-    keys: list[Key | None] = []
-    for frame in data.frames:
-        if not frame.class_name:
-            keys.append(frame.name)
-        elif frame.method is None or data.methods[frame.method].status == "skipped":
-            keys.append(None)
-        else:
-            keys.append(profile.same_method[frame.method])
-    paths: PathTable[Key] = PathTable("")
-    return paths, paths.of_stacks(data, keys)

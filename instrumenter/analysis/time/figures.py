@@ -1,32 +1,56 @@
-"""What attribution makes of a profile's raw tables: the figures that every view adds up.
+"""The leaves of the tree of time, and the sums that views make of them.
 
-`thread`, `method`, `stack` and `class_ref` index the profile's tables. A figure of None is unknown,
-and `estimated` names the fields that rest on samples.
+`thread`, `method` and `stack` index the profile's tables. A figure of None is unknown, and
+`estimated` names the fields that rest on samples.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+
+from instrumenter.model import UNATTRIBUTED, WRENCH
+
+Subject = int | str  # a method, or a marker that has a row of its own
+
+
+@dataclass(slots=True)
+class SelfTime:
+    """Time at one stack itself, or in `marker` just below it. A thread's add up to its total."""
+
+    thread: int
+    stack: int | None
+    method: int | None  # the innermost included one
+    marker: str | None
+    wall_ns: int
+    cpu_ns: int | None
+    estimated: bool  # samples chose the method, and not only the place below it
+    samples: int = 0
+    bounded: bool = True  # it is part of a measured call
+
+    @property
+    def subject(self) -> Subject | None:
+        """Whose self time it is. None for time outside the included methods."""
+        if self.marker == UNATTRIBUTED or (self.marker == WRENCH and self.method is not None):
+            return self.marker
+        return self.method
 
 
 @dataclass(slots=True)
 class MethodFigures:
-    """One method on one thread. `method` is None for the time that no sample explains."""
+    """One method, or marker, on one thread."""
 
     thread: int
-    method: int | None
-    calls: int | None
-    thrown: int | None
-    wall_ns: int | None
-    self_wall_ns: int | None
-    cpu_ns: int | None
-    self_cpu_ns: int | None
-    estimated: frozenset[str]
+    method: Subject
+    calls: int | None = None
+    thrown: int | None = None
+    wall_ns: int | None = None
+    self_wall_ns: int | None = None
+    cpu_ns: int | None = None
+    self_cpu_ns: int | None = None
+    estimated: frozenset[str] = frozenset()
     samples: int = 0
-    probe_ns: int = 0
+    probe_ns: int = 0  # the part of `wall_ns` that is [wrench]
+    idle_ns: int = 0  # the part of `self_wall_ns` that was a wait for work
     hot_and_flat: bool = False  # too hot to time, and never seen to call itself
-    sampled_probe_ns: int = 0  # the part of probe_ns that the measured latencies still hold
-    unbounded_ns: int = 0  # self time under no measured call, which moves the sum of all
+    lacks_callees: bool = False  # some of its thread's stacks have lost their callers
 
 
 @dataclass(slots=True)
@@ -40,38 +64,3 @@ class SiteFigures:
     wall_ns: int | None
     cpu_ns: int | None
     estimated: frozenset[str]
-
-
-@dataclass(slots=True)
-class StackTime:
-    """Self time at one stack; a thread's rows add up to the self times of its methods.
-
-    `method` is the innermost included method, which a sampled stack may go on below. It is None for
-    unattributed time, whose stack is then the call that it was spent under, if that is known.
-    """
-
-    thread: int
-    method: int | None
-    stack: int | None
-    wall_ns: int
-    cpu_ns: int | None
-    estimated: bool
-
-
-class Attribution:
-    """Sharing out the sites of hot methods is slow, so it waits until a view asks for them."""
-
-    def __init__(
-        self,
-        methods: list[MethodFigures],
-        sites: list[SiteFigures],
-        self_times: list[StackTime],
-    ) -> None:
-        self.methods = methods
-        self.self_times = self_times
-        self.ready_sites = sites
-        self.pending_sites: list[Callable[[], list[SiteFigures]]] = []
-
-    @cached_property
-    def sites(self) -> list[SiteFigures]:
-        return self.ready_sites + [site for make in self.pending_sites for site in make()]

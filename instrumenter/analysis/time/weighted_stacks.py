@@ -7,8 +7,10 @@ from instrumenter.analysis import reasons
 from instrumenter.analysis.allocations.figures import by_site
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import METRICS, Query, unknown_choice
+from instrumenter.analysis.time.sites import site_figures
+from instrumenter.analysis.time.tree import self_times
 from instrumenter.errors import WrenchError
-from instrumenter.model import UNSAMPLED
+from instrumenter.model import NATIVE_CODE, UNSAMPLED, frame_name
 
 UNITS = dict(zip(METRICS, ("nanoseconds", "nanoseconds", "count", "count", "bytes"), strict=True))
 
@@ -18,7 +20,7 @@ class WeightedStack(NamedTuple):
 
     thread: int
     stack: int | None
-    leaf: str | None  # a class that was made, [unattributed], or a method with no stack
+    leaf: str | None  # a class that was made, a marker, or a method with no stack
     value: int
     estimated: bool
 
@@ -28,14 +30,16 @@ def function_names(profile: Analysis) -> list[str]:
     return [
         profile.method_names[frame.method]
         if frame.method is not None
-        else f"{frame.class_name}.{frame.name}".removeprefix(".")
+        else frame_name(frame)
+        if frame.line == NATIVE_CODE or not frame.class_name
+        else f"{frame.class_name}.{frame.name}"
         for frame in profile.data.frames
     ]
 
 
 def default_metric(profile: Analysis) -> str:
     """`cpu`, unless no thread has a CPU clock."""
-    return "cpu" if any(time.cpu_ns for time in profile.attribution.self_times) else "wall"
+    return "cpu" if any(time.cpu_ns for time in self_times(profile)) else "wall"
 
 
 def weighted_stacks(profile: Analysis, metric: str, query: Query) -> list[WeightedStack]:
@@ -68,7 +72,7 @@ def nothing_to_weigh(profile: Analysis, metric: str) -> WrenchError:
         reason = "--match or --thread leaves none; --view sites lists them."
     elif metric in ("allocations", "bytes"):
         reason = reasons.why_no_allocation_stacks(profile)
-    elif profile.attribution.self_times:
+    elif self_times(profile):
         reason = "This profile does not have that figure; try --metric wall."
     else:
         reason = reasons.why_no_stacks(profile)
@@ -86,17 +90,15 @@ def _weights(
             yield part.thread, part.stack, leaves[part.class_ref], value, field in part.estimated
         return
 
-    def leaf(stack: int | None, method: int | None) -> str | None:
-        return profile.method_label(method) if stack is None or method is None else None
-
     if metric == "calls":
-        for site in profile.attribution.sites:
+        for site in site_figures(profile):
             marked = "calls" in site.estimated
-            yield site.thread, site.stack, leaf(site.stack, site.method), site.calls, marked
+            leaf = profile.method_names[site.method] if site.stack is None else None
+            yield site.thread, site.stack, leaf, site.calls, marked
         return
-    for time in profile.attribution.self_times:
+    for time in self_times(profile):
         spent = time.cpu_ns if metric == "cpu" else time.wall_ns
-        yield time.thread, time.stack, leaf(time.stack, time.method), spent, time.estimated
+        yield time.thread, time.stack, time.marker, spent, time.estimated
 
 
 def _match_test(profile: Analysis, query: Query) -> Callable[[int | None, str | None], bool]:

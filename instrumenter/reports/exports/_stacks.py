@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
+from instrumenter.analysis.time.tree import self_times
 from instrumenter.analysis.time.weighted_stacks import (
     WeightedStack,
     default_metric,
@@ -35,7 +36,7 @@ def prepare(profile: Analysis, query: Query) -> Export:
         share = 100 * estimated / sum(stack.value for stack in stacks)
         remarks.append(f"{share:.3g}% of the {metric} in this export is estimated from samples.")
     threads = profile.threads(query)
-    times = (time for time in profile.attribution.self_times if time.thread in threads)
+    times = (time for time in self_times(profile) if time.thread in threads)
     if metric == "cpu" and any(time.cpu_ns is None and time.wall_ns for time in times):
         remarks.append("Threads with no CPU clock are left out; --metric wall has them.")
     return Export(metric, stacks, remarks)

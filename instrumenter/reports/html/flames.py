@@ -8,6 +8,7 @@ from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.names import stable_name
 from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.query import METRICS, Query
+from instrumenter.analysis.time.tree import self_times
 from instrumenter.compare.diff import NOISE_NS, NOISE_PERCENT, Comparison, measures
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.flame_scopes import scopes_of
@@ -133,5 +134,5 @@ def _add_changes(graph: Json, is_time: bool) -> None:
 
 
 def _lacks_cpu_clock(profile: Analysis) -> bool:
-    times = profile.attribution.self_times
+    times = self_times(profile)
     return bool(times) and all(time.cpu_ns is None for time in times)

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Row
-from instrumenter.analysis.time.call_tree import Key, Node, call_tree, walk
+from instrumenter.analysis.time.call_tree import Node, call_tree, walk
+from instrumenter.analysis.time.figures import Subject
 from instrumenter.analysis.totals import plus
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.tables import Json, packed
@@ -20,11 +21,11 @@ _COLUMNS = (
 
 def neighbours(catalog: Catalog, profile: Analysis) -> Json:
     """A row for each caller and callee: the calls, and the callee's time under that caller."""
-    edges: defaultdict[tuple[Key, Key], Row] = defaultdict(
+    edges: defaultdict[tuple[Subject, Subject], Row] = defaultdict(
         lambda: {"calls": None, "wall_ns": None, "estimated_fields": set()}
     )
-    path: list[tuple[Key, Key]] = []
-    open_edges: Counter[tuple[Key, Key]] = Counter()
+    path: list[tuple[Subject, Subject]] = []
+    open_edges: Counter[tuple[Subject, Subject]] = Counter()
     for depth, node in walk(call_tree(profile, set(profile.thread_indexes))):
         while len(path) > depth:
             open_edges[path.pop()] -= 1
@@ -34,7 +35,7 @@ def neighbours(catalog: Catalog, profile: Analysis) -> Json:
         path.append(edge)
         open_edges[edge] += 1
 
-    def number(key: Key) -> int:
+    def number(key: Subject) -> int:
         if isinstance(key, str):
             return catalog.name(key)
         return catalog.name(profile.method_names[key], profile.data.methods[key].loader)

@@ -7,6 +7,7 @@ from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.gc.series import gc_series, pause_ns
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.threads.timeline import time_split, timelines, why_no_threads
+from instrumenter.analysis.time.methods import method_figures
 from instrumenter.analysis.totals import known_sum, percent
 from instrumenter.analysis.warnings import remarks_of, warnings_of
 from instrumenter.analysis.windows import duration_of
@@ -132,17 +133,15 @@ def _time_by_state(profile: Analysis) -> Json:
 
 def _time_by_source(profile: Analysis) -> list[Json]:
     wall: Counter[str] = Counter()
-    for part in profile.attribution.methods:
+    for part in method_figures(profile):
         source = "sampled" if "self_wall_ns" in part.estimated else "measured"
-        wall["unattributed" if part.method is None else source] += part.self_wall_ns or 0
+        wall["unattributed" if part.method == UNATTRIBUTED else source] += part.self_wall_ns or 0
     sources = ("measured", "sampled", "unattributed")
     return shares((key, wall[key], key != "measured") for key in sources if wall[key])
 
 
 def _facts(profile: Analysis) -> Iterator[str]:
-    if profile.data.tallies and not any(
-        "calls" in m.estimated for m in profile.attribution.methods
-    ):
+    if profile.data.tallies and not any("calls" in m.estimated for m in method_figures(profile)):
         yield "Each method's calls were counted exactly."
     sampling = [each["sampling"] for each in profile.recordings if each["sampling"]]
     if taken := sum(sample.count for sample in profile.data.samples):

@@ -9,15 +9,18 @@ from instrumenter.analysis.reasons import why_no_calls
 from instrumenter.analysis.time import latency
 from instrumenter.analysis.time.call_tree import call_tree, outermost
 from instrumenter.analysis.time.figures import MethodFigures
+from instrumenter.analysis.time.methods import method_figures
+from instrumenter.analysis.time.tree import self_times
 from instrumenter.analysis.totals import add_up, count_by_thread, group_name, known_sum, percent
-from instrumenter.model import UNATTRIBUTED, Latency
+from instrumenter.model import OVERFLOW, TRUNCATED, UNSAMPLED, Latency
+from instrumenter.views.calls._notes import time_notes
 from instrumenter.views.cautions import cautions_of, explain
 from instrumenter.views.next_steps import to_sites
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, View
 
 _FIGURES = ("calls", "thrown", "wall_ns", "self_wall_ns", "cpu_ns", "self_cpu_ns")
 _SAMPLING_SLACK_NS = 50_000_000
-_SHARES = {"wall_percent": "self_wall_ns", "cpu_percent": "self_cpu_ns"}
+_SHARES = {"wall_percent": "busy_ns", "cpu_percent": "self_cpu_ns"}
 
 
 class _Timing(NamedTuple):
@@ -37,15 +40,21 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
         return group_name(methods[method].class_name, query.group_by)
 
     groups: defaultdict[int | str, list[MethodFigures]] = defaultdict(list)
-    for part in profile.attribution.methods:
+    for part in method_figures(profile):
         if part.thread in threads and (part.calls != 0 or part.wall_ns or part.self_wall_ns):
-            groups[UNATTRIBUTED if part.method is None else key_of(part.method)].append(part)
+            groups[part.method if isinstance(part.method, str) else key_of(part.method)].append(
+                part
+            )
     rows = []
     for key, parts in groups.items():
         row = add_up(parts, _FIGURES)
         row["estimated_fields"] = set(row["estimated_fields"])
         row["samples"] = sum(part.samples for part in parts)
         row["probe_ns"] = sum(part.probe_ns for part in parts)
+        row["idle_ns"] = sum(part.idle_ns for part in parts)
+        row["busy_ns"] = row["self_wall_ns"] and row["self_wall_ns"] - row["idle_ns"]
+        if row["idle_ns"]:
+            row["estimated_fields"].update(("idle_ns", "busy_ns"))
         row["method"] = key if isinstance(key, str) else profile.method_names[key]
         row["loader"] = None if isinstance(key, str) else methods[key].loader
         row["parts"] = parts
@@ -54,7 +63,7 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
             # In a merge, a sampled JVM may have made calls that left no row at all.
             row["estimated_fields"].update(_FIGURES)
         rows.append(row)
-    _add_shares(rows)
+    _add_shares(profile, threads, rows)
     if query.group_by is None:
         _add_latencies(profile, threads, rows)
     else:
@@ -62,21 +71,26 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
     return rows
 
 
-def _add_shares(rows: list[Row]) -> None:
+def _add_shares(profile: Analysis, threads: set[int], rows: list[Row]) -> None:
     # Samples that only divide a measured time leave the whole, and so an exact row's share, exact.
-    unbounded = sum(part.unbounded_ns for row in rows for part in row["parts"])
-    whole_is_sampled = unbounded * 20 > sum(row["self_wall_ns"] or 0 for row in rows)
+    whole_is_sampled = any(row["idle_ns"] for row in rows) or any(
+        not leaf.bounded and leaf.thread in threads for leaf in self_times(profile)
+    )
     for share, figure in _SHARES.items():
         whole = known_sum(row[figure] for row in rows)
         for row in rows:
             row[share] = percent(row[figure], whole)
-            if whole_is_sampled or figure in row["estimated_fields"]:
+            if (
+                whole_is_sampled
+                or "self_wall_ns" in row["estimated_fields"]
+                or figure in row["estimated_fields"]
+            ):
                 row["estimated_fields"].add(share)
 
 
-def _timings(profile: Analysis) -> dict[tuple[int, int | None], _Timing]:
+def _timings(profile: Analysis) -> dict[tuple[int, int | str], _Timing]:
     data = profile.data
-    timings: defaultdict[tuple[int, int | None], _Timing] = defaultdict(
+    timings: defaultdict[tuple[int, int | str], _Timing] = defaultdict(
         lambda: _Timing([], set(), set())
     )
     for histogram in data.latencies:
@@ -99,7 +113,7 @@ def _add_latencies(profile: Analysis, threads: set[int], rows: list[Row]) -> Non
         if all(timing.threads <= threads for timing in timings):
             row["histograms"] = [each for timing in timings for each in timing.histograms]
             untimed = len(timings) < len(keys) or any(timing.untimed_threads for timing in timings)
-            if untimed or any(part.sampled_probe_ns for part in row["parts"]):
+            if untimed:
                 row["estimated_fields"].update(latency.FIELDS)
 
 
@@ -108,9 +122,7 @@ def _total_groups(profile: Analysis, threads: set[int], group_by: str, rows: lis
     methods = profile.data.methods
     tree = call_tree(profile, threads)
     entries = outermost(tree, lambda method: group_name(methods[method].class_name, group_by))
-    some_stack_is_cut = any(
-        isinstance(node.key, str) and node.key != UNATTRIBUTED for node in tree.children
-    )
+    some_stack_is_cut = any(node.key in (TRUNCATED, OVERFLOW, UNSAMPLED) for node in tree.children)
     for row in rows:
         row[group_by] = row["method"]
         # The probe costs of methods that call one another overlap, so their sum proves nothing.
@@ -127,13 +139,9 @@ def _total_groups(profile: Analysis, threads: set[int], group_by: str, rows: lis
 def _complete(profile: Analysis, row: Row) -> None:
     row["threads"] = count_by_thread(profile, row["parts"], "calls")
     figures = latency.latency_figures(row.get("histograms", []))
-    # Probe time that only samples found is out of the total, but still in each timed call.
-    if probes := sum(part.sampled_probe_ns for part in row["parts"]):
-        wall = row["wall_ns"] or 0
-        figures = {key: time and time * wall // (wall + probes) for key, time in figures.items()}
     if row["calls"] and row["wall_ns"] and all(part.hot_and_flat for part in row["parts"]):
         # A few timed calls that ran cold must not claim more time than all the calls had.
-        most = row["wall_ns"] + (row["probe_ns"] or 0) + _SAMPLING_SLACK_NS
+        most = row["wall_ns"] + _SAMPLING_SLACK_NS
         for key, slower_part in (("p50_ns", 2), ("p99_ns", 100)):
             if time := figures[key]:
                 figures[key] = min(time, max(most * slower_part // row["calls"], 1))
@@ -149,14 +157,15 @@ def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
     labelled: dict[str, str] = {}
     for row in rows if query.group_by is None else ():
         method = row["parts"][0].method
-        if method is not None and (reason := profile.data.methods[method].reason):
+        if isinstance(method, int) and (reason := profile.data.methods[method].reason):
             labelled.setdefault(reason, profile.names.readable(row["method"]))
     notes += [f"{method}: {reason}." for reason, method in labelled.items()]
-    if any(row["method"] == UNATTRIBUTED for row in rows):
-        notes.append(
-            f"{UNATTRIBUTED} is time that no sample explains, as in System.arraycopy or a GC pause."
+    if any(row["wall_percent"] is not None for row in rows):
+        idle = ", less idle time (waits for work), and so is the order" * any(
+            row["idle_ns"] for row in rows
         )
-    return notes
+        notes.append(f"wall % is the share of all self wall time{idle}.")
+    return notes + time_notes(profile, query, rows)
 
 
 VIEW = View(
@@ -167,6 +176,7 @@ VIEW = View(
         Column("calls", "count", "calls"),
         Column("thrown", "count", "thrown", spare=3, quiet=True),
         Column("self_wall_ns", "time", "self wall"),
+        Column("idle_ns", "time", "idle", spare=1, quiet=True),
         Column("wall_percent", "percent", "wall %", spare=1),
         Column("wall_ns", "time", "wall", spare=2),
         Column("self_cpu_ns", "time", "self cpu", spare=1),
@@ -186,6 +196,7 @@ VIEW = View(
     rows=_rows,
     why_empty=why_no_calls,
     sort=("self_wall_ns", "calls"),
+    rank="busy_ns",
     options=frozenset({"thread", "group_by"}),
     complete=_complete,
     notes=_notes,

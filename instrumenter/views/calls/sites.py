@@ -7,7 +7,9 @@ from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.names import split_name
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.reasons import why_no_stacks
+from instrumenter.analysis.time.sites import site_figures
 from instrumenter.model import UNSAMPLED
+from instrumenter.views.calls._notes import summed_over_threads
 from instrumenter.views.next_steps import to_site
 from instrumenter.views.site_rows import Sites
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, View
@@ -16,7 +18,7 @@ _SITES = Sites(
     name_field="method",
     fields=("calls", "wall_ns", "cpu_ns"),
     figures=lambda profile: (
-        (profile.same_method[site.method], site) for site in profile.attribution.sites
+        (profile.same_method[site.method], site) for site in site_figures(profile)
     ),
     names=lambda profile: profile.method_names,
     subjects=lambda profile: profile.data.methods,
@@ -24,16 +26,16 @@ _SITES = Sites(
 
 
 def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
-    if "adaptive" not in profile.modes:
-        return []
-    for row in rows:
+    notes = summed_over_threads(profile, query)
+    for row in rows if "adaptive" in profile.modes else ():
         if row["calls"] is None or row["stack"] == [UNSAMPLED]:
             owner = re.escape(split_name(row["method"])[0])
             return [
+                *notes,
                 "Some calls have no known stack, or stacks no known count. The usual cause is "
-                f"many hot methods; then narrow the filter: `include: '{owner}'`"
+                f"many hot methods; then narrow the filter: `include: '{owner}'`",
             ]
-    return []
+    return notes
 
 
 VIEW = View(

@@ -8,6 +8,7 @@ from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.reasons import why_no_stacks
 from instrumenter.analysis.time.call_tree import call_tree, walk
 from instrumenter.analysis.totals import add_up, percent
+from instrumenter.views.calls._notes import time_notes
 from instrumenter.views.next_steps import to_sites
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, Order, View
 
@@ -103,6 +104,7 @@ VIEW = View(
     rows=_rows,
     why_empty=why_no_stacks,
     sort=("wall_ns", "calls"),
+    notes=time_notes,
     next_step=to_sites,
     arrange=_arrange,
 )

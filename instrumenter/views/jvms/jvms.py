@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query, Row
+from instrumenter.analysis.time.methods import method_figures
 from instrumenter.analysis.totals import add_up, known_sum, ratio_to_median
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, NextStep, View
 
@@ -14,7 +15,7 @@ _RATIOS = {"calls": "calls_vs_median", "self_cpu_ns": "cpu_vs_median"}
 
 def _rows(profile: Analysis, query: Query) -> list[Row]:
     threads, figures = profile.threads(query), defaultdict(list)
-    for part in profile.attribution.methods:
+    for part in method_figures(profile):
         if part.thread in threads:
             figures[profile.data.threads[part.thread].recording].append(part)
     rows = []

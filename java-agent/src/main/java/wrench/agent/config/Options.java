@@ -26,6 +26,7 @@ public final class Options {
   public final boolean includeChosen;
   public final List<String> exclude;
   public final Mode mode;
+  public final String sampler;
   public final int stackDepth;
   public final long memoryBytes;
   public final long intervalMillis;
@@ -51,6 +52,7 @@ public final class Options {
     mode =
         Mode.valueOf(
             choice("mode", "adaptive", "exact", "count", "sample", "off").toUpperCase(Locale.ROOT));
+    sampler = choice("sampler", "auto", "async-profiler", "jfr");
     List<String> given = all("include");
     includeChosen = given.isEmpty();
     include = includeChosen ? ownPackages(matchMethods) : given;
@@ -92,6 +94,7 @@ public final class Options {
     config.put("include_chosen", includeChosen);
     config.put("exclude", exclude);
     config.put("mode", mode.name().toLowerCase(Locale.ROOT));
+    config.put("sampler", sampler);
     config.put("stack_depth", stackDepth);
     config.put("memory", memoryBytes / 1024 + "KB");
     config.put("interval", intervalMillis + "ms");

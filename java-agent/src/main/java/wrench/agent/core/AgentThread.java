@@ -11,6 +11,8 @@ import wrench.agent.hotspot.ThreadMeters;
 
 /** One of wrench's own threads: a daemon, outside the application's groups, never counted. */
 public abstract class AgentThread extends Thread {
+  public static final String SAMPLERS_TIMER = "Async-profiler Timer";
+
   private static final AtomicCounter ALLOCATED_BY_ENDED = new AtomicCounter();
   private static final AtomicSlot<long[]> OWN_IDS = new AtomicSlot<>();
 
@@ -28,7 +30,7 @@ public abstract class AgentThread extends Thread {
    */
   public static boolean isOwn(Thread thread) {
     long id = Fields.idOf(thread);
-    if (isOwn(id)) {
+    if (isOwn(id) || isSamplersTimer(thread)) {
       return true;
     }
     boolean own =
@@ -53,6 +55,12 @@ public abstract class AgentThread extends Thread {
   /** Lets {@link #isOwn(long)} know the thread. */
   public static void noteIfOwn(Thread thread) {
     isOwn(thread);
+  }
+
+  /** async-profiler starts one in the JVM's own group for each batch, too many to remember. */
+  private static boolean isSamplersTimer(Thread thread) {
+    ThreadGroup group = SAMPLERS_TIMER.equals(thread.getName()) ? thread.getThreadGroup() : null;
+    return group != null && group.getParent() == null;
   }
 
   private static void remember(long id) {

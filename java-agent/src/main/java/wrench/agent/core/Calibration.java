@@ -53,7 +53,7 @@ public final class Calibration {
       if (token == null) {
         return;
       }
-      between[i] = state.timer.watch.last.wall + state.timer.watch.last.probe;
+      between[i] = state.timer.watch.last.wall;
     }
     Arrays.sort(between);
     Arrays.sort(whole);

@@ -20,7 +20,7 @@ final class Call {
   long enteredAt;
   long wallAtEntry;
   long cpuAtEntry;
-  long probeAtEntry;
+
   long ownWallNanos;
 
   // Its place on the real stack, to notice a constructor that left without an exit.

@@ -50,10 +50,20 @@ final class CallTimer {
       WrenchProbe0.exit(ENDED);
     }
     watch.resume(now);
+    // The entry's probe ran before the call, so it is the caller's.
+    int caller = (call == null ? depth : call.depth) - 1;
+    if (caller >= 0) {
+      calls[caller].site.addProbe(watch.probeWall, watch.probeCpu);
+    }
+    if (call != null) {
+      call.enteredAt = watch.resumedAt;
+      call.wallAtEntry = watch.wall;
+      call.cpuAtEntry = watch.cpu;
+    }
     return call;
   }
 
-  /** Stops the clocks at a call's exit. {@link #resume} must follow. */
+  /** Ends a call at its exit. {@link #resume} must follow. */
   void exit(Call call, long now, boolean thrown) {
     watch.pause(now);
     // Calls above it left without a probe: super(...) threw, or the stack was full.
@@ -79,6 +89,7 @@ final class CallTimer {
   void resume(long pausedAt) {
     if (depth > 0) {
       watch.resume(pausedAt);
+      top().site.addProbe(watch.probeWall, watch.probeCpu);
     }
   }
 
@@ -90,7 +101,7 @@ final class CallTimer {
   }
 
   Stack walk(MethodInfo entered) {
-    Stack stack = walker.walk(entered);
+    Stack stack = walker.walk(entered, depth == 0 ? null : top().site.stack);
     allocatedBytes += walker.allocatedBytes();
     long held = 200 + walker.heldBytes() + (long) Call.BYTES * calls.length;
     if (held > chargedBytes) {
@@ -119,7 +130,7 @@ final class CallTimer {
     if (depth > 0) {
       Call call = top();
       Stopwatch.Stretch stretch = watch.last;
-      call.site.addSelf(stretch.wall, stretch.cpu, stretch.shared, call.weight);
+      call.site.addStretch(stretch);
       call.ownWallNanos += stretch.wall;
       watch.commit();
     }
@@ -139,7 +150,7 @@ final class CallTimer {
     call.enteredAt = now;
     call.wallAtEntry = watch.wall;
     call.cpuAtEntry = watch.cpu;
-    call.probeAtEntry = watch.probe;
+
     call.ownWallNanos = 0;
     call.level = walker.level;
     call.methodKey = walker.methodKey;
@@ -172,7 +183,6 @@ final class CallTimer {
     if (call.outermostOfMethod) {
       tally.wallNanos += wall;
       tally.cpuNanos += cpu;
-      tally.probeNanos += watch.probe - call.probeAtEntry;
     }
     if (call.outermostOfSite) {
       site.wallNanos += wall;

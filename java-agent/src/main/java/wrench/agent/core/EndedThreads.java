@@ -7,16 +7,18 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The logs that no thread writes any more. Once there are many, those whose names differ only in
- * their numbers become one. Callers hold the recording's lock.
+ * The logs that no probe writes: those of ended threads, and of live ones that were only sampled.
+ * Once many have ended, those whose names differ only in their numbers become one. Callers hold the
+ * recording's lock.
  */
 public final class EndedThreads {
   public static final String OTHERS = "[other threads]";
 
-  private static final int MOST_APART = 200;
+  private static final int MOST_APART = 500;
   private static final int MOST_GROUPS = 200;
 
   private final Recording recording;
+  private final Map<Long, ThreadLog> onlySampled = new LinkedHashMap<>();
   private final Map<Long, ThreadLog> apart = new LinkedHashMap<>();
   private final Map<String, ThreadLog> groups = new LinkedHashMap<>();
 
@@ -39,12 +41,20 @@ public final class EndedThreads {
 
   /** After a full heap, this and {@link #foldIfMany} can be called again. */
   void add(ThreadLog log) {
-    ThreadLog sampledEarlier = apart.get(log.id);
-    if (sampledEarlier != null && sampledEarlier != log) {
-      sampledEarlier.members = 0;
-      sampledEarlier.foldInto(log);
-    }
+    handOverTo(log);
     apart.put(log.id, log);
+  }
+
+  /** A thread can be sampled before its first probe, and so have another log. */
+  void handOverTo(ThreadLog probed) {
+    for (Map<Long, ThreadLog> logs : List.of(onlySampled, apart)) {
+      ThreadLog earlier = logs.get(probed.id);
+      if (earlier != null && earlier != probed) {
+        earlier.members = 0;
+        earlier.foldInto(probed);
+      }
+      logs.remove(probed.id);
+    }
   }
 
   void foldIfMany() {
@@ -57,26 +67,53 @@ public final class EndedThreads {
     }
   }
 
-  /** Where samples of a thread go that has no live state. */
+  /** The log of a thread with no state of the probes', which may have ended and been folded. */
   ThreadLog logFor(long id, String name, boolean virtual) {
-    ThreadLog log = apart.get(id);
-    if (log == null) {
-      log = groups.get(pattern(name));
+    ThreadLog log = onlySampled.containsKey(id) ? onlySampled.get(id) : apart.get(id);
+    ThreadLog group = log == null ? groups.get(pattern(name)) : null;
+    if (group != null && (group.id == id || group.id == 0)) {
+      return group;
     }
     if (log == null) {
-      log = new ThreadLog(recording, id);
-      log.name = name;
-      log.virtual = virtual;
-      log.hasCpu = !virtual;
-      log.charge(ThreadLog.BYTES);
-      add(log);
+      add(log = newLog(id, name, virtual));
       foldIfMany();
     }
     return log.current();
   }
 
+  /** The same for a thread that is known to be alive, which keeps a log of its own. */
+  ThreadLog logForLive(long id, String name, boolean virtual) {
+    if (!onlySampled.containsKey(id)) {
+      onlySampled.put(id, apart.containsKey(id) ? apart.remove(id) : newLog(id, name, virtual));
+    }
+    ThreadLog log = onlySampled.get(id);
+    log.name = name;
+    return log;
+  }
+
+  /** The thread's last reading is in. */
+  void ended(long id) {
+    ThreadLog log = onlySampled.get(id);
+    if (log != null) {
+      add(log);
+      foldIfMany();
+    }
+  }
+
+  private ThreadLog newLog(long id, String name, boolean virtual) {
+    ThreadLog log = new ThreadLog(recording, id);
+    log.name = name;
+    log.virtual = virtual;
+    log.hasCpu = true;
+    // Where probes run, the threads that met one are the members.
+    log.members = recording.policy.timed == TimingPolicy.Timed.NOT_YET ? 1 : 0;
+    log.charge(ThreadLog.BYTES);
+    return log;
+  }
+
   List<ThreadLog> list() {
-    List<ThreadLog> logs = new ArrayList<>(apart.values());
+    List<ThreadLog> logs = new ArrayList<>(onlySampled.values());
+    logs.addAll(apart.values());
     logs.addAll(groups.values());
     return logs;
   }

@@ -3,7 +3,7 @@ package wrench.agent.core;
 /** A line of a method, as it appears in stacks. */
 public final class Frame extends SharedTable.Entry {
   /** Stands for any frame that stacks leave out. */
-  static final Frame OMITTED = new Frame(0, 0, "", "", null, -1, null);
+  public static final Frame OMITTED = new Frame(0, 0, "", "", null, -1, null);
 
   public final String className;
   public final String name;

@@ -82,20 +82,6 @@ public final class LiveThreads {
     }
   }
 
-  /** The wait for shutdown hooks, the flight recorder's among them, is no method's time. */
-  public void markExiting(long id, long now) {
-    ThreadState state = find(id);
-    if (state != null && state.exitingSince == 0) {
-      state.exitingSince = now;
-    }
-  }
-
-  /** How many calls the thread has made that were only counted, or -1 if it has no state. */
-  public long untimedCalls(long id) {
-    ThreadState state = find(id);
-    return state == null ? -1 : state.countedCalls() + state.plainCalls();
-  }
-
   public List<ThreadState> list() {
     List<ThreadState> states = new ArrayList<>();
     for (Bucket bucket : buckets) {

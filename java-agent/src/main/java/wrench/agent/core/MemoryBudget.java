@@ -3,10 +3,11 @@ package wrench.agent.core;
 import wrench.agent.hotspot.AtomicCounter;
 
 /**
- * The memory that the agent may hold. Stacks give way first, then the split by thread, so the last
- * of it is kept for the counts themselves.
+ * The memory that the agent may hold. The detail of samples gives way first, then stacks, then the
+ * split by thread, so the last of it is kept for the counts themselves.
  */
 public final class MemoryBudget {
+  public static final int SAMPLES = 45;
   public static final int STACKS = 60;
   public static final int THREADS = 80;
   public static final int METHODS = 100;

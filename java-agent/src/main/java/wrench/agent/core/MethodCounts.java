@@ -12,7 +12,6 @@ public final class MethodCounts extends LogEntry {
   // Of the outermost measured calls.
   public long wallNanos;
   public long cpuNanos;
-  public long probeNanos;
 
   final MethodTiming timing;
   long returned;
@@ -42,6 +41,5 @@ public final class MethodCounts extends LogEntry {
     measured += other.measured;
     wallNanos += other.wallNanos;
     cpuNanos += other.cpuNanos;
-    probeNanos += other.probeNanos;
   }
 }

@@ -10,6 +10,7 @@ public final class Notes {
   private static final int MOST_OF_A_KIND = 10;
 
   private static final int MOST_ERRORS = 50;
+  private static final long HEAP_CALM_NANOS = 5_000_000_000L;
 
   private final List<Map<String, Object>> notes = new ArrayList<>();
   private final List<String> errors = new ArrayList<>();
@@ -32,8 +33,7 @@ public final class Notes {
     try {
       // Reflection wraps it, and so does try-with-resources when the JVM throws one instance twice.
       if (fault instanceof OutOfMemoryError || fault.getCause() instanceof OutOfMemoryError) {
-        heapFullAt = System.nanoTime();
-        heapWasFull = true;
+        heapIsFull();
         warnOfFullHeap();
       } else if (!(fault instanceof StackOverflowError)) {
         StackTraceElement[] stack = fault.getStackTrace();
@@ -44,12 +44,27 @@ public final class Notes {
     }
   }
 
-  void warnOfFullHeap() {
+  /** It allocates nothing. */
+  void heapIsFull() {
+    heapFullAt = System.nanoTime();
+    heapWasFull = true;
+  }
+
+  /**
+   * Whether work that needs so much may go ahead. A class of the JDK that fails to initialise in a
+   * full heap is lost to the application too. Garbage counts as used, which only puts the work off.
+   */
+  public boolean heapCanSpare(long bytes) {
+    Runtime jvm = Runtime.getRuntime();
+    return !heapWasFullWithin(HEAP_CALM_NANOS)
+        && jvm.maxMemory() - jvm.totalMemory() + jvm.freeMemory() >= bytes;
+  }
+
+  private void warnOfFullHeap() {
     warn("memory", "The heap was full at times, so some detail may be missing.");
   }
 
-  /** Whether {@link #error} heard of a full heap so lately. */
-  public boolean heapWasFullWithin(long nanos) {
+  boolean heapWasFullWithin(long nanos) {
     return heapWasFull && System.nanoTime() - heapFullAt < nanos;
   }
 

@@ -8,7 +8,7 @@ import wrench.agent.boot.WrenchProbe0;
 import wrench.agent.hotspot.AtomicCounter;
 import wrench.agent.hotspot.Fields;
 
-/** Everything that the probes and samples gather in one window of time. */
+/** Everything that the probes and samples gather between a start and a stop. */
 public final class Recording {
   private static final long SPARE_HEAP_NANOS = 500_000_000;
 
@@ -28,6 +28,9 @@ public final class Recording {
 
   public long startedMillis;
 
+  /** When the JVM was first seen to shut down, or 0. The wait for its hooks is no method's time. */
+  public volatile long shutdownSeenAt;
+
   final long backtraceChunkBytes;
   final AtomicCounter ownAllocatedBytes = new AtomicCounter();
   final AtomicCounter plainRows = new AtomicCounter();
@@ -36,8 +39,7 @@ public final class Recording {
 
   private final EndedThreads ended = new EndedThreads(this);
   private final SharedTable<MethodTiming> timings;
-  private volatile boolean heapWasFull;
-  private volatile long heapFullAt;
+
   private volatile Throwable probeFault;
   private long stoppedAt;
   private List<ThreadSnapshot> liveAtStop;
@@ -57,13 +59,7 @@ public final class Recording {
   }
 
   public void start() {
-    for (MethodInfo method : methods.all()) {
-      method.spilledCalls.add(-method.spilledCalls.get());
-      method.spilledThrown.add(-method.spilledThrown.get());
-    }
-    for (ClassInfo type : classes.all()) {
-      type.spilled.add(-type.spilled.get());
-    }
+    SpilledCounts.clear(this);
     methods.wholeBudget = budget;
     if (policy.timed == TimingPolicy.Timed.AFFORDABLE || policy.timed == TimingPolicy.Timed.NONE) {
       PlainRow.carryInto(this);
@@ -72,11 +68,15 @@ public final class Recording {
     SlowPath.activate(this);
   }
 
-  /** Ends the window. Calls that are running keep their time so far. */
+  /** Ends the recording. Calls that are running keep their time so far. */
   public void stop() {
     lock.lock();
     try {
       try {
+        ThreadState exiting = threads.current();
+        if (exiting != null) {
+          exiting.exitingSince = shutdownSeenAt;
+        }
         retireEndedThreads();
         findAbortedConstructors();
       } finally {
@@ -108,16 +108,17 @@ public final class Recording {
       findAbortedConstructors();
     }
     all.addAll(liveAtStop == null ? captureLive(startedAt + elapsedNanos()) : liveAtStop);
+    for (ThreadSnapshot live : all) {
+      ended.handOverTo(live.log);
+    }
     for (ThreadLog log : ended.list()) {
       all.add(new ThreadSnapshot(log));
     }
-    ThreadLog spilled = spilled();
+    ThreadLog spilled = SpilledCounts.asLog(this);
     if (spilled != null) {
       all.add(new ThreadSnapshot(spilled));
     }
-    if (heapWasFull) {
-      notes.warnOfFullHeap();
-    }
+
     if (stackWasFull || WrenchProbe0.stranded > 0) {
       notes.note(
           "stack-overflow",
@@ -135,25 +136,33 @@ public final class Recording {
     return timings.entries();
   }
 
-  /** The log for a sampled thread. The caller holds the lock. */
+  /** The log for a sampled thread, which may have ended. The caller holds the lock. */
   public ThreadLog logFor(long threadId, String name, boolean virtual) {
-    ThreadState live = threads.find(threadId);
-    boolean logged = live != null && live.isListed();
-    return logged ? live.log : ended.logFor(threadId, name, virtual);
+    ThreadLog probed = probedLog(threadId);
+    return probed != null ? probed : ended.logFor(threadId, name, virtual);
   }
 
-  /** Adds a sample of time, or of allocation if it has a type. The caller holds the lock. */
-  public StackTotal addSample(
-      ThreadLog log, ClassInfo type, Stack stack, long weight, long cpuNanos) {
-    StackTotal amount =
-        log.amount(
-            type == null ? log.samples : log.allocationSamples, type, stack, MemoryBudget.METHODS);
-    if (amount != null) {
-      amount.count++;
-      amount.weight += weight;
-      amount.cpuNanos += cpuNanos;
+  /** The one log for what ran on virtual threads, where a sample cannot tell on which. */
+  public ThreadLog logForVirtualThreads() {
+    return ended.logForLive(0, "[virtual threads]", true);
+  }
+
+  /** Adds what a platform thread's clocks have run since last time. The caller holds the lock. */
+  public void addClocks(long threadId, String name, long wall, long cpu, boolean last) {
+    ThreadLog probed = probedLog(threadId);
+    (probed != null ? probed : ended.logForLive(threadId, name, false)).addClocks(wall, cpu);
+    if (last) {
+      ended.ended(threadId);
     }
-    return amount;
+  }
+
+  private ThreadLog probedLog(long threadId) {
+    ThreadState state = threads.find(threadId);
+    if (state == null || !state.isListed()) {
+      return null;
+    }
+    ended.handOverTo(state.log);
+    return state.log;
   }
 
   /**
@@ -168,7 +177,7 @@ public final class Recording {
     for (ThreadState state : threads.ended()) {
       if (state.isListed()) {
         if (!state.settled) {
-          settle(state);
+          ThreadRetirement.settle(state);
         }
         ended.add(state.log);
         state.filed = true;
@@ -235,14 +244,13 @@ public final class Recording {
 
   /** Each allocation that fails costs the application several full collections. */
   boolean heapIsFull() {
-    return heapWasFull && System.nanoTime() - heapFullAt < SPARE_HEAP_NANOS;
+    return notes.heapWasFullWithin(SPARE_HEAP_NANOS);
   }
 
   /** Only stores the fault: describing it would call code that may be instrumented. */
   void probeFailed(Throwable fault) {
     if (fault instanceof OutOfMemoryError) {
-      heapFullAt = System.nanoTime();
-      heapWasFull = true;
+      notes.heapIsFull();
     } else if (probeFault == null) {
       probeFault = fault;
     }
@@ -276,70 +284,5 @@ public final class Recording {
       live.add(new ThreadSnapshot(state, plainCalls.get(live.size()), now));
     }
     return live;
-  }
-
-  /** Moves an ended thread's counters into its log. All that needs room in the heap comes first. */
-  private void settle(ThreadState state) {
-    ThreadLog log = state.log;
-    log.name = ThreadSnapshot.nameOf(state.thread);
-    CounterRow.uninstall(state);
-    if (state.timer != null) {
-      state.timer.closeAll();
-    }
-    List<MethodCounts> plain = new ArrayList<>();
-    if (state.plain != null) {
-      for (MethodInfo method : state.plain.calls(methods).keySet()) {
-        plain.add(log.tally(method, MemoryBudget.ALWAYS));
-      }
-    }
-    List<MethodCounts> tallies = log.tallies.list();
-    StackTotal[] made = new StackTotal[tallies.size()];
-    for (int i = 0; i < made.length; i++) {
-      if (CounterRow.made(state.row, tallies.get(i)) > 0) {
-        made[i] =
-            log.amount(log.allocations, tallies.get(i).method.ownClass, null, MemoryBudget.ALWAYS);
-      }
-    }
-
-    state.settled = true;
-    for (int i = 0; i < made.length; i++) {
-      CounterRow.moveOut(state.row, tallies.get(i), made[i]);
-    }
-    for (int i = 0; i < plain.size(); i++) {
-      plain.get(i).calls += state.plain.calls(plain.get(i).method);
-    }
-    if (state.plain != null) {
-      state.plain.release(state);
-    }
-    if (state.timer != null) {
-      ownAllocatedBytes.add(state.timer.allocatedBytes);
-      log.charge(-state.timer.heldBytes());
-    }
-    log.charge(-ThreadState.BYTES - 8L * (state.row.length - WrenchProbe0.NO_ROW.length));
-  }
-
-  /** The counts that found no room under their own thread, or null. */
-  private ThreadLog spilled() {
-    ThreadLog log = new ThreadLog(this, 0);
-    log.name = EndedThreads.OTHERS;
-    boolean any = false;
-    for (MethodInfo method : methods.all()) {
-      if (method.spilledCalls.get() > 0) {
-        MethodCounts tally = new MethodCounts(method, null);
-        tally.thrown = method.spilledThrown.get();
-        tally.calls = method.spilledCalls.get();
-        log.tallies.add(tally);
-        any = true;
-      }
-    }
-    for (ClassInfo type : classes.all()) {
-      if (type.spilled.get() != 0) {
-        StackTotal amount = new StackTotal(type, null);
-        amount.count = type.spilled.get();
-        log.allocations.add(amount);
-        any = true;
-      }
-    }
-    return any ? log : null;
   }
 }

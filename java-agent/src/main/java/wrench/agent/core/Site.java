@@ -12,10 +12,10 @@ public final class Site extends LogEntry {
   public long ownCpuNanos;
   public long sharedWallNanos;
   public long sharedCpuNanos;
+  public long probeWallNanos;
+  public long probeCpuNanos;
   public long walks;
   public long weight;
-  public long weightedWallNanos;
-  public long weightedCpuNanos;
 
   /** Cut stacks can nest in themselves, and then only the outermost call adds its time. */
   int openCalls;
@@ -25,16 +25,21 @@ public final class Site extends LogEntry {
     this.stack = stack;
   }
 
-  void addSelf(long wall, long cpu, boolean shared, long callWeight) {
-    if (shared) {
-      sharedWallNanos += wall;
-      sharedCpuNanos += cpu;
+  void addStretch(Stopwatch.Stretch stretch) {
+    if (stretch.shared) {
+      sharedWallNanos += stretch.wall - stretch.probe;
+      sharedCpuNanos += stretch.cpu - stretch.probe;
     } else {
-      ownWallNanos += wall;
-      ownCpuNanos += cpu;
-      weightedWallNanos += wall * callWeight;
-      weightedCpuNanos += cpu * callWeight;
+      ownWallNanos += stretch.wall - stretch.probe;
+      ownCpuNanos += stretch.cpu - stretch.probe;
     }
+    probeWallNanos += stretch.probe;
+    probeCpuNanos += stretch.probe;
+  }
+
+  void addProbe(long wall, long cpu) {
+    probeWallNanos += wall;
+    probeCpuNanos += cpu;
   }
 
   @Override
@@ -49,7 +54,7 @@ public final class Site extends LogEntry {
     sharedCpuNanos += other.sharedCpuNanos;
     walks += other.walks;
     weight += other.weight;
-    weightedWallNanos += other.weightedWallNanos;
-    weightedCpuNanos += other.weightedCpuNanos;
+    probeWallNanos += other.probeWallNanos;
+    probeCpuNanos += other.probeCpuNanos;
   }
 }

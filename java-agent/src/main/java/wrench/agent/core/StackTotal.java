@@ -8,15 +8,13 @@ public final class StackTotal extends LogEntry {
   public final Stack stack;
   public long count;
 
-  /** Calls that walks stand for, sampled bytes, or sampled wall time. */
+  /** The calls that walks stand for, or sampled bytes. */
   public long weight;
 
+  // The time that samples stand for. See the file format for each.
   public long cpuNanos;
-
-  /** The part of the sampled time that has no safepoint bias, and the part of that in probes. */
-  public long unbiasedNanos;
-
-  public long probeNanos;
+  public long runningNanos;
+  public long waitingNanos;
 
   StackTotal(ClassInfo type, Stack stack) {
     super(key(type, stack));
@@ -34,7 +32,7 @@ public final class StackTotal extends LogEntry {
     count += other.count;
     weight += other.weight;
     cpuNanos += other.cpuNanos;
-    unbiasedNanos += other.unbiasedNanos;
-    probeNanos += other.probeNanos;
+    runningNanos += other.runningNanos;
+    waitingNanos += other.waitingNanos;
   }
 }

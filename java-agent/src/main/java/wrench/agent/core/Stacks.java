@@ -7,6 +7,8 @@ import wrench.agent.hotspot.ClassNames;
 
 /** All the frames and stacks of a recording, shared by its threads and held within the budget. */
 public final class Stacks {
+  private static final String TRUNCATED = "[truncated]";
+  private static final String OVERFLOW = "[overflow]";
   private static final int STACK_BYTES = 48;
   private static final int FRAME_BYTES = 160;
 
@@ -40,8 +42,8 @@ public final class Stacks {
     positions = new SharedTable<>(budget.limit / 2048, budget);
     frames = new SharedTable<>(budget.limit / 2048, budget);
     stacks = new SharedTable<>(budget.limit / 256, budget);
-    truncated = push(null, frame("", "[truncated]", null, -1, null, true), true);
-    overflow = push(null, frame("", "[overflow]", null, -1, null, true), true);
+    truncated = push(null, marker(TRUNCATED), MemoryBudget.ALWAYS);
+    overflow = push(null, marker(OVERFLOW), MemoryBudget.ALWAYS);
   }
 
   public boolean overflowed() {
@@ -50,34 +52,9 @@ public final class Stacks {
 
   /** A thread's stack as the JDK reports it, innermost frame first. Null if it is empty. */
   public Stack of(StackTraceElement[] elements) {
-    return of(elements, 0);
-  }
-
-  /** The same, or null if no included method is on it. */
-  public Stack ofIncluded(StackTraceElement[] elements) {
-    for (int i = 0; i < elements.length; i++) {
-      if (elements[i].getClassName().startsWith("wrench.agent.")) {
-        return null;
-      }
-      if (methodAt(elements[i]) != null) {
-        return of(elements, firstKept(i));
-      }
-    }
-    return null;
-  }
-
-  /** Where to start a sample's frames so that the cut spares its innermost included one. */
-  public int firstKept(int innermostIncluded) {
-    return innermostIncluded < depthLimit ? 0 : innermostIncluded;
-  }
-
-  private Stack of(StackTraceElement[] elements, int first) {
     List<Frame> innermostFirst = new ArrayList<>();
-    for (int i = first; i < elements.length && innermostFirst.size() <= depthLimit; i++) {
-      Frame frame = frame(elements[i], null, null);
-      if (frame == null) {
-        return overflow(methodAmong(elements));
-      }
+    for (StackTraceElement element : elements) {
+      Frame frame = frame(element, null, null);
       if (frame != Frame.OMITTED) {
         innermostFirst.add(frame);
       }
@@ -86,26 +63,96 @@ public final class Stacks {
   }
 
   /** The stack of these frames, cut to the limit. A null frame is one that found no room. */
-  public Stack of(List<Frame> innermostFirst, boolean cut) {
+  public Stack of(List<Frame> innermostFirst, boolean rootless) {
     int kept = Math.min(innermostFirst.size(), depthLimit);
-    Stack stack = cut || kept < innermostFirst.size() ? truncated : null;
+    Stack stack = of(innermostFirst, rootless, kept, TRUNCATED, MemoryBudget.STACKS);
+    return stack != null || innermostFirst.isEmpty()
+        ? stack
+        : overflow(innermostMethod(innermostFirst));
+  }
+
+  /** The same for a sample. Samples give way before walks do, first in their detail. */
+  public Stack ofSample(List<Frame> innermostFirst, boolean rootless) {
+    int kept = Math.min(innermostFirst.size(), depthLimit);
+    Stack stack = of(innermostFirst, rootless, kept, TRUNCATED, MemoryBudget.SAMPLES);
+    if (stack == null) {
+      overflowed = true;
+      stack = of(innermostFirst, rootless, 1, OVERFLOW, MemoryBudget.STACKS);
+    }
+    return stack != null ? stack : overflow(innermostMethod(innermostFirst));
+  }
+
+  /**
+   * The {@code kept} innermost frames. Above the marker for the rest, each included method that was
+   * cut stands once, so that time still counts for its callers. Null if there is no room.
+   */
+  private Stack of(List<Frame> frames, boolean rootless, int kept, String marker, int percent) {
+    Stack stack = rootless ? truncated : null;
+    if (kept < frames.size()) {
+      Frame innermost = null;
+      for (int i = frames.size() - 1; i >= kept; i--) {
+        stack = outline(stack, frames.get(i));
+        innermost =
+            frames.get(i) != null && frames.get(i).method != null ? frames.get(i) : innermost;
+      }
+      if (stack != truncated && (stack = push(stack, marker(marker), percent)) == null) {
+        return null;
+      }
+      // The method whose self time this is must stay the innermost included one.
+      if (innermost != null
+          && innermostMethod(frames.subList(0, kept)) == null
+          && (stack = push(stack, innermost, percent)) == null) {
+        return null;
+      }
+    }
     for (int i = kept - 1; i >= 0; i--) {
-      Frame frame = innermostFirst.get(i);
-      if (frame == null || (stack = push(stack, frame, false)) == null) {
-        for (Frame inner : innermostFirst) {
-          if (inner != null && inner.method != null) {
-            return overflow(inner.method);
-          }
-        }
-        return overflow(null);
+      if (frames.get(i) == null || (stack = push(stack, frames.get(i), percent)) == null) {
+        return null;
       }
     }
     return stack;
   }
 
+  /** Adds the frame's method if it is included, not there yet, and finds room. */
+  Stack outline(Stack outer, Frame frame) {
+    if (frame == null || frame.method == null) {
+      return outer;
+    }
+    for (Stack level = outer; level != null; level = level.parent) {
+      if (level.frame.method == frame.method) {
+        return outer;
+      }
+    }
+    Stack longer = push(outer, lineless(frame.method), MemoryBudget.STACKS);
+    return longer == null ? outer : longer;
+  }
+
+  /** Each included method of the stack once, outermost first. */
+  Stack outline(Stack whole) {
+    List<Frame> frames = new ArrayList<>();
+    for (Stack level = whole; level != null; level = level.parent) {
+      frames.add(level.frame);
+    }
+    Stack outline = null;
+    for (int i = frames.size() - 1; i >= 0; i--) {
+      outline = outline(outline, frames.get(i));
+    }
+    return outline;
+  }
+
+  /** Where the inner frames of a cut stack hang. Null if there is no room for it. */
+  Stack cutBelow(Stack outline) {
+    return push(outline, truncated.frame, MemoryBudget.STACKS);
+  }
+
+  /** A frame that is no method, such as {@code [wrench]}. */
+  public Frame marker(String name) {
+    return frame("", name, null, -1, null, MemoryBudget.ALWAYS);
+  }
+
   /** Null if there is no room for it. */
   public Frame frame(String className, String name, String file, int line, MethodInfo method) {
-    Frame frame = frame(className, name, file, line, method, false);
+    Frame frame = frame(className, name, file, line, method, MemoryBudget.STACKS);
     return frame != null || method == null ? frame : lineless(method);
   }
 
@@ -114,6 +161,7 @@ public final class Stacks {
     return ClassNames.isOwn(className)
         || className.indexOf('/') >= 0
         || (className.startsWith("java.lang.invoke.") && className.endsWith("$Holder"))
+        || (name.equals("invokeImpl") && className.startsWith("jdk.internal.reflect."))
         || (name.equals("runWith") && className.equals("java.lang.Thread"));
   }
 
@@ -126,13 +174,13 @@ public final class Stacks {
     }
     int line = element.getLineNumber();
     MethodInfo method = known != null ? known : methods.at(className, loader, name, line);
-    return frame(className, name, element.getFileName(), line, method, false);
+    return frame(className, name, element.getFileName(), line, method, MemoryBudget.STACKS);
   }
 
   /** Where calls of the method go that found no room for their own stack. */
   public Stack overflow(MethodInfo method) {
     overflowed = true;
-    return method == null ? overflow : push(overflow, lineless(method), true);
+    return method == null ? overflow : push(overflow, lineless(method), MemoryBudget.ALWAYS);
   }
 
   boolean hasRoom() {
@@ -146,51 +194,39 @@ public final class Stacks {
   }
 
   /** Null if there is no room for it. */
-  Stack push(Stack parent, Frame frame, boolean always) {
+  Stack push(Stack parent, Frame frame, int percent) {
     long key = Keyed.pair(parent == null ? 0 : parent.id, frame.id);
     Stack stack = stacks.get(key);
-    if (stack == null && take(STACK_BYTES, always)) {
+    if (stack == null && budget.reserve(STACK_BYTES, percent)) {
       stack = stacks.add(new Stack(key, lastId.incrementAndGet(), parent, frame));
     }
     return stack;
   }
 
   private Frame lineless(MethodInfo method) {
-    return frame(method.className, method.name, null, -1, method, true);
+    return frame(method.className, method.name, null, -1, method, MemoryBudget.ALWAYS);
   }
 
-  private MethodInfo methodAt(StackTraceElement at) {
-    return methods.at(at.getClassName(), null, at.getMethodName(), at.getLineNumber());
-  }
-
-  private MethodInfo methodAmong(StackTraceElement[] elements) {
-    for (StackTraceElement at : elements) {
-      MethodInfo method = methodAt(at);
-      if (method != null) {
-        return method;
+  private static MethodInfo innermostMethod(List<Frame> innermostFirst) {
+    for (Frame frame : innermostFirst) {
+      if (frame != null && frame.method != null) {
+        return frame.method;
       }
     }
     return null;
   }
 
   private Frame frame(
-      String className, String name, String file, int line, MethodInfo method, boolean always) {
+      String className, String name, String file, int line, MethodInfo method, int percent) {
     long place = Keyed.pair(method == null ? -1 : method.id, line);
     long key = Keyed.mix(Keyed.mix(Keyed.mix(0, className), name), place);
     Frame frame = frames.get(key);
-    if (frame == null && take(FRAME_BYTES, always)) {
+    if (frame == null && budget.reserve(FRAME_BYTES, percent)) {
       frame =
           frames.add(new Frame(key, lastId.incrementAndGet(), className, name, file, line, method));
     } else if (frame != null && frame.file == null) {
       frame.file = file;
     }
     return frame;
-  }
-
-  private boolean take(int bytes, boolean always) {
-    if (always) {
-      budget.charge(bytes);
-    }
-    return always || budget.reserve(bytes, MemoryBudget.STACKS);
   }
 }

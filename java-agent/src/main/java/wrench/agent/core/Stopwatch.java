@@ -3,8 +3,8 @@ package wrench.agent.core;
 import wrench.agent.hotspot.ThreadMeters;
 
 /**
- * One thread's wall and CPU clocks, stopped while it is inside a probe. Time passes in stretches
- * between probes, and each stretch belongs to one call, so self times add up by construction.
+ * One thread's wall and CPU clocks while a timed call is open. Its time is a row of stretches, each
+ * either a call's or a probe's, so self times add up by construction.
  */
 final class Stopwatch {
   /** A stretch this short was on the CPU throughout, which saves reading the dear CPU clock. */
@@ -12,33 +12,36 @@ final class Stopwatch {
 
   private static final long CPU_READING_STALE_NANOS = 60_000;
 
-  /** A stretch as it counts for the application. */
+  /** The time from one probe to the next. */
   static final class Stretch {
     long wall;
     long cpu;
+
+    /** The part of both that the probes' own clock readings enclose. */
     long probe;
 
     /** Whether untimed calls ran in it, so that it is not the timed call's alone. */
     boolean shared;
 
-    // The thread's untimed calls so far: by probes that can walk, and by plain counters.
-    long counted;
-    long plain;
+    /** The thread's untimed calls so far. */
+    long untimed;
   }
 
   final Stretch last = new Stretch();
 
-  // The sums of all stretches.
+  // The sums of all stretches and probes.
   long wall;
   long cpu;
-  long probe;
+
+  // The last probe, from its pause to its resume.
+  long probeWall;
+  long probeCpu;
 
   long resumedAt;
 
   private final ThreadState thread;
   private final ThreadLog log;
-  private long countedAtResume;
-  private long plainAtResume;
+  private long untimedAtResume;
   private long cpuReading;
   private long cpuReadAt = System.nanoTime() - CPU_READING_STALE_NANOS;
 
@@ -49,8 +52,7 @@ final class Stopwatch {
 
   /** In place of {@link #pause} where no timed call is open. */
   void skipUntimedCalls() {
-    countedAtResume = thread.countedCalls();
-    plainAtResume = thread.plainCalls();
+    untimedAtResume = thread.untimedCalls();
   }
 
   /** Ends the stretch, into {@link #last}. */
@@ -60,8 +62,7 @@ final class Stopwatch {
       reading = readCpu();
     }
     measure(last, now, reading);
-    countedAtResume = last.counted;
-    plainAtResume = last.plain;
+    untimedAtResume = last.untimed;
     if (reading >= 0) {
       cpuReading = reading;
       cpuReadAt = now;
@@ -72,19 +73,35 @@ final class Stopwatch {
   void commit() {
     wall += last.wall;
     cpu += last.cpu;
-    probe += last.probe;
-    log.removedNanos += last.probe;
+    log.probeNanos += last.probe;
   }
 
+  /** Ends the probe, and adds it to the sums. */
   void resume(long pausedAt) {
+    long cpuAtPause = cpuReading + (pausedAt - cpuReadAt);
     long now = refreshCpu(System.nanoTime(), CPU_READING_STALE_NANOS);
-    log.removedNanos += now - pausedAt;
+    probeWall = now - pausedAt;
+    probeCpu = Math.max(Math.min(cpuReading + (now - cpuReadAt) - cpuAtPause, probeWall), 0);
+    wall += probeWall;
+    cpu += probeCpu;
+    log.probeNanos += probeCpu;
     resumedAt = now;
   }
 
   /** Before a walk. The system call slows what follows it, which had better not be the method. */
   void readCpuEarly(long now) {
     refreshCpu(now, CPU_READING_STALE_NANOS / 2);
+  }
+
+  /** Measures the stretch so far, and changes nothing else. A negative reading is none. */
+  void measure(Stretch into, long now, long reading) {
+    into.wall = Math.max(now - resumedAt, 1);
+    long onCpu = reading < 0 ? into.wall : reading - cpuReading - (resumedAt - cpuReadAt);
+    into.cpu = Math.max(Math.min(onCpu, into.wall), 1);
+    // The calibration is no finer than this, and what ran took some time.
+    into.probe = Math.min(ProbeCosts.betweenReadingsNanos, into.cpu - into.cpu / 16 - 1);
+    into.untimed = thread.untimedCalls();
+    into.shared = into.untimed > untimedAtResume;
   }
 
   private long refreshCpu(long now, long staleNanos) {
@@ -94,23 +111,6 @@ final class Stopwatch {
     cpuReading = readCpu();
     cpuReadAt = System.nanoTime();
     return cpuReadAt;
-  }
-
-  /** Measures the stretch so far, and changes nothing else. A negative reading is none. */
-  void measure(Stretch into, long now, long reading) {
-    long elapsed = Math.max(now - resumedAt, 1);
-    long onCpu = reading < 0 ? elapsed : reading - cpuReading - (resumedAt - cpuReadAt);
-    onCpu = Math.max(Math.min(onCpu, elapsed), 1);
-    into.counted = thread.countedCalls();
-    into.plain = thread.plainCalls();
-    long counted = Math.max(into.counted - countedAtResume, 0);
-    // A plain counter can cost nothing at all, so only samples can tell what it did cost.
-    long cost = ProbeCosts.betweenReadingsNanos + counted * ProbeCosts.countedCallPicos / 1000;
-    // The calibration is no finer than this, and what ran took some time.
-    into.probe = Math.min(cost, onCpu - onCpu / 16 - 1);
-    into.wall = elapsed - into.probe;
-    into.cpu = onCpu - into.probe;
-    into.shared = counted > 0 || into.plain > plainAtResume;
   }
 
   private long readCpu() {

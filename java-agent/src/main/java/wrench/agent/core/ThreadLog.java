@@ -18,8 +18,9 @@ public final class ThreadLog {
   /** False if any of its calls had no CPU clock. */
   public boolean hasCpu;
 
-  /** The thread's CPU time in the recording, as last sampled, or -1. */
-  public volatile long cpuNanos = -1;
+  // The thread's own clocks, or -1 where nothing read them. Written under the recording's lock.
+  public long wallNanos = -1;
+  public long cpuNanos = -1;
 
   public final OwnTable<MethodCounts> tallies = new OwnTable<>();
   public final OwnTable<Site> sites = new OwnTable<>();
@@ -30,8 +31,8 @@ public final class ThreadLog {
   public final OwnTable<StackTotal> samples = new OwnTable<>();
   public final OwnTable<StackTotal> allocationSamples = new OwnTable<>();
 
-  /** Probe time that was kept out of the measured times. */
-  public long removedNanos;
+  /** The CPU time of timed probes and of rewriting, as the thread's clocks measured it. */
+  public long probeNanos;
 
   private final Recording recording;
   private final AtomicCounter bytes = new AtomicCounter();
@@ -45,6 +46,17 @@ public final class ThreadLog {
   /** The log that holds this one's figures now. */
   public ThreadLog current() {
     return foldedInto == null ? this : foldedInto;
+  }
+
+  /** A negative reading is none. */
+  public void addClocks(long wall, long cpu) {
+    wallNanos = wall < 0 ? wallNanos : Math.max(wallNanos, 0) + wall;
+    cpuNanos = cpu < 0 ? cpuNanos : Math.max(cpuNanos, 0) + cpu;
+  }
+
+  /** The samples of time at the stack, or of allocation if there is a type. Null without room. */
+  public StackTotal samplesAt(ClassInfo type, Stack stack) {
+    return amount(type == null ? samples : allocationSamples, type, stack, MemoryBudget.METHODS);
   }
 
   boolean reserve(long more, int percent) {
@@ -125,8 +137,8 @@ public final class ThreadLog {
     group.members += members;
     group.virtual &= virtual;
     group.hasCpu &= hasCpu;
-    group.removedNanos += removedNanos;
-    group.cpuNanos = cpuNanos < 0 || group.cpuNanos < 0 ? -1 : group.cpuNanos + cpuNanos;
+    group.probeNanos += probeNanos;
+    group.addClocks(wallNanos, cpuNanos);
     foldedInto = group;
   }
 

@@ -92,7 +92,6 @@ public final class ThreadSnapshot {
       if (open != null && open.wallNanos > copy.wallNanos) {
         copy.wallNanos = open.wallNanos;
         copy.cpuNanos = open.cpuNanos;
-        copy.probeNanos = open.probeNanos;
       }
       tallies.set(i, copy);
     }
@@ -142,7 +141,7 @@ public final class ThreadSnapshot {
     watch.measure(stretch, now, reading);
     long wallNow = watch.wall + stretch.wall;
     long cpuNow = watch.cpu + stretch.cpu;
-    long probeNow = watch.probe + stretch.probe;
+
     for (int i = 0; i < state.timer.depth && i < calls.length; i++) {
       Call call = calls[i];
       Site live = call == null ? null : call.site;
@@ -168,7 +167,7 @@ public final class ThreadSnapshot {
       if (call.outermostOfMethod) {
         tally.wallNanos += wall;
         tally.cpuNanos += cpu;
-        tally.probeNanos += probeNow - call.probeAtEntry;
+
         openTallies.put(liveTally, tally);
         running.add(
             new SlowCall(log, live.stack, enteredAt, now, wall, log.hasCpu ? cpu : -1, false));
@@ -178,7 +177,7 @@ public final class ThreadSnapshot {
         site.cpuNanos += cpu;
       }
       if (i == depth - 1) {
-        site.addSelf(stretch.wall, stretch.cpu, stretch.shared, call.weight);
+        site.addStretch(stretch);
       }
       openSites.put(live, site);
     }

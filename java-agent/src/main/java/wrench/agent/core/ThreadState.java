@@ -33,7 +33,7 @@ public final class ThreadState {
   long countedSlowly;
   CallTimer timer;
 
-  /** When a sample first found the thread shutting the JVM down, or 0. Its calls end there. */
+  /** When this thread began to shut the JVM down, or 0. Its calls end there. */
   volatile long exitingSince;
 
   /** The steps that are done for a thread that has ended. Its log then holds all its counts. */
@@ -98,13 +98,11 @@ public final class ThreadState {
     return timer;
   }
 
-  /** The untimed calls, but for those in plain counters. */
-  long countedCalls() {
-    return countedSlowly + CounterRow.sum(row, recording.methods);
-  }
-
-  long plainCalls() {
-    return plain == null ? 0 : plain.sum(recording.methods);
+  /** Only its growth means anything. */
+  long untimedCalls() {
+    return countedSlowly
+        + CounterRow.sum(row, recording.methods)
+        + (plain == null ? 0 : plain.sum(recording.methods));
   }
 
   long plainCalls(MethodInfo method) {

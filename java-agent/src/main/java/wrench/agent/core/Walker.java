@@ -28,13 +28,17 @@ final class Walker {
     this.stacks = recording.stacks;
   }
 
-  /** The current stack, whose innermost frame is {@code entered} unless that is null. */
-  Stack walk(MethodInfo entered) {
+  /**
+   * The current stack, whose innermost frame is {@code entered} unless that is null. {@code
+   * enclosing} is the stack of the nearest timed call, which knows the callers that the JVM leaves
+   * out of a very deep one.
+   */
+  Stack walk(MethodInfo entered, Stack enclosing) {
     Stack stack;
     level = -1;
     if (Backtrace.READABLE) {
       try {
-        stack = walkBacktrace(entered);
+        stack = walkBacktrace(entered, enclosing);
       } finally {
         elements = null;
         trace.release();
@@ -50,7 +54,7 @@ final class Walker {
     }
     Frame guess = stack.frame;
     Frame frame = stacks.frame(entered.className, entered.name, guess.file, guess.line, entered);
-    stack = stacks.push(stack.parent, frame, false);
+    stack = stacks.push(stack.parent, frame, MemoryBudget.STACKS);
     return stack != null ? stack : stacks.overflow(entered);
   }
 
@@ -73,7 +77,7 @@ final class Walker {
     return 200 + 24L * frames.length;
   }
 
-  private Stack walkBacktrace(MethodInfo entered) {
+  private Stack walkBacktrace(MethodInfo entered, Stack enclosing) {
     int known = valid;
     valid = 0;
     known = Math.min(known, trace.capture());
@@ -87,7 +91,7 @@ final class Walker {
     int first = depth;
     for (int kept = 0; first > 0 && kept < stacks.depthLimit; ) {
       first--;
-      if (first >= known || first < firstKept) {
+      if (first >= known) {
         frames[first] = frameAt(first, kept == 0 ? entered : null);
       }
       if (frames[first] == null) {
@@ -99,10 +103,23 @@ final class Walker {
       }
     }
     boolean cut = first > 0 || depth >= JVM_DEPTH_LIMIT;
-    int from = first == firstKept ? Math.max(known, first) : first;
-    Stack stack = from > first ? prefixes[from - 1] : cut ? stacks.truncated : null;
+    int from = first == firstKept && depth < JVM_DEPTH_LIMIT ? Math.max(known, first) : first;
+    for (int at = known; at < first; at++) {
+      frames[at] = frameAt(at, null);
+    }
+    Stack stack = from > first ? prefixes[from - 1] : null;
+    if (cut && from == first) {
+      stack = depth < JVM_DEPTH_LIMIT ? null : stacks.outline(enclosing);
+      for (int at = 0; at < first; at++) {
+        stack = stacks.outline(stack, frames[at]);
+      }
+      if ((stack = stacks.cutBelow(stack)) == null) {
+        return null;
+      }
+    }
     for (int at = from; at < depth; at++) {
-      if (frames[at] != Frame.OMITTED && (stack = stacks.push(stack, frames[at], false)) == null) {
+      if (frames[at] != Frame.OMITTED
+          && (stack = stacks.push(stack, frames[at], MemoryBudget.STACKS)) == null) {
         return null;
       }
       prefixes[at] = stack;

@@ -17,6 +17,9 @@ public interface Monitor extends TableSource {
     return NEVER;
   }
 
+  /** Brings its figures up to date for a snapshot. The caller holds no lock. */
+  default void collect() {}
+
   /** The recording has ended, and polling with it: take a last look, and let go of the JVM. */
   default void stop() {}
 }

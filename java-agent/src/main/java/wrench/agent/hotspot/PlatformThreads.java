@@ -5,6 +5,9 @@ import java.util.List;
 
 /** Lists the live platform threads without stopping them. */
 public final class PlatformThreads {
+  /** When {@code main} returns, its native thread goes on as a Java thread of this name. */
+  public static final String LAUNCHER = "DestroyJavaVM";
+
   private PlatformThreads() {}
 
   public static ThreadGroup rootGroup() {
@@ -13,6 +16,15 @@ public final class PlatformThreads {
       group = group.getParent();
     }
     return group;
+  }
+
+  /** The thread that runs {@code main}, while it lives: the JVM makes it first. */
+  public static Thread oldest() {
+    Thread oldest = Thread.currentThread();
+    for (Thread thread : all()) {
+      oldest = Fields.idOf(thread) < Fields.idOf(oldest) ? thread : oldest;
+    }
+    return oldest;
   }
 
   public static List<Thread> all() {

@@ -12,7 +12,7 @@ import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import wrench.agent.core.AgentThread;
 import wrench.agent.core.Recording;
-import wrench.agent.hotspot.AtomicCounter;
+import wrench.agent.hotspot.Shutdowns;
 import wrench.agent.jfr.JfrBatches.Batch;
 
 /**
@@ -32,16 +32,10 @@ public final class JfrFeed {
     default void endOfBatch() {}
   }
 
-  /** A longer delay is a pause of the whole JVM. */
-  private static final long MOST_LATENESS_NANOS = 12_000_000;
-
   private static final long PATIENCE_STEP_NANOS = 1_000_000;
   private static final long RECORDER_EXIT_NANOS = 5_000_000_000L;
   private static final long HEAP_BYTES_TO_START = 16L << 20;
   private static final long HEAP_BYTES_TO_TURN = 3L << 20;
-  private static final long HEAP_CALM_NANOS = 5_000_000_000L;
-
-  public final LongCalls longCalls = new LongCalls();
 
   private final Recording recording;
   private final Instant origin = Instant.now();
@@ -49,8 +43,7 @@ public final class JfrFeed {
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final JfrBatches batches;
   private final AtomicBoolean asked = new AtomicBoolean();
-  private final AtomicCounter lateNanos = new AtomicCounter();
-  private final AtomicCounter wakings = new AtomicCounter();
+
   private final BatchLimit limit = new BatchLimit();
   private volatile boolean wanted;
   private volatile boolean lostEvents;
@@ -97,26 +90,9 @@ public final class JfrFeed {
     return Duration.between(origin, instant).toNanos() + originNanos - recording.startedAt;
   }
 
-  /** How late a thread of the agent woke. On a busy machine the recorder's own is as late. */
-  public void noteLateness(long nanos) {
-    if (batches.open() != null) {
-      lateNanos.add(Math.min(Math.max(nanos, 0), MOST_LATENESS_NANOS));
-      wakings.add(1);
-    }
-  }
-
-  /** The mean since it was last taken. */
-  public long takeLateness() {
-    long nanos = lateNanos.get();
-    long count = wakings.get();
-    lateNanos.add(-nanos);
-    wakings.add(-count);
-    return count == 0 ? 0 : nanos / count;
-  }
-
   /** Hands the listeners what has happened so far, unless the heap is short of room. */
   public void harvest() {
-    if (heapCanSpare(HEAP_BYTES_TO_TURN)) {
+    if (recording.notes.heapCanSpare(HEAP_BYTES_TO_TURN)) {
       if (batches.open() != null || batches.hasStrays()) {
         batches.turn(false);
       }
@@ -163,17 +139,9 @@ public final class JfrFeed {
 
   private boolean mayStart() {
     wanted = true;
-    return !asked.get() && heapCanSpare(HEAP_BYTES_TO_START) && !asked.getAndSet(true);
-  }
-
-  /**
-   * The recorder does not survive a full heap, and a class of the JDK that it fails to initialise
-   * then is lost to the application too. Garbage counts as used, which only puts the work off.
-   */
-  private boolean heapCanSpare(long bytes) {
-    Runtime jvm = Runtime.getRuntime();
-    return !recording.notes.heapWasFullWithin(HEAP_CALM_NANOS)
-        && jvm.maxMemory() - jvm.totalMemory() + jvm.freeMemory() >= bytes;
+    return !asked.get()
+        && recording.notes.heapCanSpare(HEAP_BYTES_TO_START)
+        && !asked.getAndSet(true);
   }
 
   private void stopRecorder() {
@@ -183,7 +151,7 @@ public final class JfrFeed {
     }
     // A shutdown hook may be waiting for this thread, which so must never wait for that lock.
     AgentThread closer = inBackground("flight-end", false);
-    while (closer.isAlive() && !isShuttingDown()) {
+    while (closer.isAlive() && !Shutdowns.inProgress()) {
       LockSupport.parkNanos(PATIENCE_STEP_NANOS);
     }
     Batch last = closer.isAlive() ? batches.leaveToShutdown() : null;
@@ -196,17 +164,6 @@ public final class JfrFeed {
         last.written = true;
         last.closed = true;
       }
-    }
-  }
-
-  private static boolean isShuttingDown() {
-    try {
-      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
-      return false;
-    } catch (IllegalStateException inProgress) {
-      return true;
-    } catch (SecurityException unknown) {
-      return false;
     }
   }
 
@@ -249,7 +206,6 @@ public final class JfrFeed {
         for (Listener listener : listeners) {
           listener.endOfBatch();
         }
-        longCalls.forgetBefore(until);
       }
     }
   }

@@ -14,7 +14,7 @@ import wrench.agent.hotspot.RecorderThreads;
 
 /** Brings the flight recorder up, with deep stacks and out of the application's output. */
 final class JfrSetup {
-  private static final int STACK_DEPTH = 256;
+  private static final int STACK_DEPTH = 1024;
   private static final int LEVEL_OFF = 0;
   private static final String STDOUT_LOG = "#0: stdout ";
 

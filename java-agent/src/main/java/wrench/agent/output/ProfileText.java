@@ -19,7 +19,7 @@ import wrench.agent.core.ThreadSnapshot;
  * tables of those come last, so nothing large is built in the application's heap.
  */
 final class ProfileText extends Json implements Tables {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   private final Map<String, Object> description = new LinkedHashMap<>();
   private final List<Stack> stacks = new ArrayList<>();
@@ -124,9 +124,16 @@ final class ProfileText extends Json implements Tables {
     for (ClassInfo type : classes.items) {
       row(type.name, type.loader, known(type.size));
     }
-    table("threads", "recording", "id", "name", "members", "virtual", "cpu_ns");
+    table("threads", "recording", "id", "name", "members", "virtual", "cpu_ns", "wall_ns");
     for (ThreadLog log : threads.items) {
-      row(0, log.id == 0 ? null : log.id, log.name, log.members, log.virtual, known(log.cpuNanos));
+      row(
+          0,
+          log.id == 0 ? null : log.id,
+          log.name,
+          Math.max(log.members, 1),
+          log.virtual,
+          known(log.cpuNanos),
+          known(log.wallNanos));
     }
     raw("]}},\"recordings\":[");
     value(description);

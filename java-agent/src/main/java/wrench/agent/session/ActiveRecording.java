@@ -53,6 +53,17 @@ final class ActiveRecording {
     poller.held = false;
   }
 
+  /** Brings the monitors up to date for a snapshot. The caller holds no lock. */
+  void collect() {
+    for (int i = monitors.size() - 1; i >= 0; i--) {
+      try {
+        monitors.get(i).collect();
+      } catch (RuntimeException | Error fault) {
+        recording.notes.error("collecting", fault);
+      }
+    }
+  }
+
   /** Brings in the flight recorder's events. The caller holds no lock. */
   void harvest() {
     if (jfr != null) {
@@ -90,7 +101,8 @@ final class ActiveRecording {
       recording.stop();
     } finally {
       poller.halt(true);
-      for (Monitor monitor : monitors) {
+      for (int i = monitors.size() - 1; i >= 0; i--) {
+        Monitor monitor = monitors.get(i);
         try {
           monitor.stop();
         } catch (RuntimeException | Error fault) {

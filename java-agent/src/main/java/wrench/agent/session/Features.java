@@ -16,7 +16,9 @@ import wrench.agent.rewrite.ExtraRewrite;
 
 /** Every feature of the agent. */
 final class Features {
-  /** Those that are slow to start come first, so that the others' baselines leave that out. */
+  /**
+   * They start in this order and stop in reverse, so the later ones leave out the slow ones' work.
+   */
   private static final List<Feature> ALL =
       List.of(
           new CallsFeature(),

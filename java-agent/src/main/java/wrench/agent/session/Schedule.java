@@ -11,8 +11,10 @@ final class Schedule implements Monitor {
   private static final long HARVEST_NANOS = 6000 * MILLI;
   private static final long TENDING_NANOS = 250 * MILLI;
 
-  /** A refresh this cheap never delays the next; a dearer one is kept to a fiftieth of the time. */
-  private static final long CHEAP_NANOS = 40 * MILLI;
+  /**
+   * A refresh this cheap never delays the next; a dearer one is kept to a hundredth of the time.
+   */
+  private static final long CHEAP_NANOS = 20 * MILLI;
 
   private final Session session;
   private final Options options;
@@ -70,7 +72,7 @@ final class Schedule implements Monitor {
       long before = ThreadMeters.ownWorkNanos();
       session.refresh();
       // The first is dear only because it loads classes.
-      long pause = refreshed ? 50 * (ThreadMeters.ownWorkNanos() - before - CHEAP_NANOS) : 0;
+      long pause = refreshed ? 100 * (ThreadMeters.ownWorkNanos() - before - CHEAP_NANOS) : 0;
       refreshed = true;
       refreshAt = System.nanoTime() + Math.max(options.intervalMillis * MILLI, pause);
     }

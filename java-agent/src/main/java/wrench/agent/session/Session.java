@@ -159,12 +159,14 @@ public final class Session {
   /** Writes the profile so far, with the latest samples. */
   public void snapshot() throws IOException {
     active.harvest();
+    active.collect();
     write(false);
   }
 
   /** The periodic snapshot. A failure, such as a full disk, leaves the last one in place. */
   public void refresh() {
     try {
+      active.collect();
       write(false);
     } catch (IOException failure) {
       // The final profile tries again, and reports it.

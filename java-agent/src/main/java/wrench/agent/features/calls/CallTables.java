@@ -37,16 +37,7 @@ final class CallTables implements Monitor {
   }
 
   private void tallies(Tables out) {
-    out.table(
-        "tallies",
-        "thread",
-        "method",
-        "calls",
-        "thrown",
-        "measured",
-        "wall_ns",
-        "cpu_ns",
-        "probe_ns");
+    out.table("tallies", "thread", "method", "calls", "thrown", "measured", "wall_ns", "cpu_ns");
     for (ThreadSnapshot thread : out.threads()) {
       for (MethodCounts tally : thread.tallies()) {
         boolean timed = tally.measured > 0;
@@ -58,8 +49,7 @@ final class CallTables implements Monitor {
               Math.min(tally.thrown, tally.calls),
               tally.measured,
               timed ? tally.wallNanos : null,
-              timed ? cpu(thread.log, tally.cpuNanos) : null,
-              tally.probeNanos);
+              timed ? cpu(thread.log, tally.cpuNanos) : null);
         }
       }
     }
@@ -80,8 +70,8 @@ final class CallTables implements Monitor {
         "shared_cpu_ns",
         "walks",
         "weight",
-        "weighted_wall_ns",
-        "weighted_cpu_ns");
+        "probe_wall_ns",
+        "probe_cpu_ns");
     for (ThreadSnapshot thread : out.threads()) {
       ThreadLog log = thread.log;
       for (Site site : thread.sites()) {
@@ -99,8 +89,8 @@ final class CallTables implements Monitor {
               cpu(log, site.sharedCpuNanos),
               site.walks,
               site.weight,
-              site.weightedWallNanos,
-              cpu(log, site.weightedCpuNanos));
+              site.probeWallNanos,
+              cpu(log, site.probeCpuNanos));
         }
       }
     }
@@ -170,7 +160,7 @@ final class CallTables implements Monitor {
   private void probeCosts(Tables out) {
     long removed = 0;
     for (ThreadSnapshot thread : out.threads()) {
-      removed += thread.log.removedNanos;
+      removed += thread.log.probeNanos;
     }
     long timed = ProbeCosts.timedCallNanos;
     long counted = ProbeCosts.countedCallPicos;

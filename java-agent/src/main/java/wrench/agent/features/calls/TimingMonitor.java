@@ -4,9 +4,10 @@ import wrench.agent.core.Calibration;
 import wrench.agent.core.ProbeCosts;
 import wrench.agent.core.Recording;
 import wrench.agent.features.Monitor;
+import wrench.agent.hotspot.Shutdowns;
 import wrench.agent.hotspot.ThreadMeters;
 
-/** Lets quiet methods be timed again, and measures what the probes cost. */
+/** Lets quiet methods be timed again, notices the shutdown, and measures what the probes cost. */
 final class TimingMonitor implements Monitor {
   private static final long PERIOD_NANOS = 20_000_000;
   private static final long CALIBRATE_AFTER_NANOS = 100_000_000;
@@ -27,6 +28,9 @@ final class TimingMonitor implements Monitor {
       long before = ThreadMeters.ownWorkNanos();
       recording.renewQuietMethods();
       renewAt = now + Math.max(2 * PERIOD_NANOS, 200 * (ThreadMeters.ownWorkNanos() - before));
+    }
+    if (recording.shutdownSeenAt == 0 && Shutdowns.inProgress()) {
+      recording.shutdownSeenAt = now;
     }
     calibrate();
     return PERIOD_NANOS;

@@ -68,7 +68,7 @@ final class JfrBlocks implements JfrFeed.Listener {
     if (waiting.kind == null || (own && !waiting.competes())) {
       return;
     }
-    stacks = stacks == null ? new JfrStacks(recording, false) : stacks;
+    stacks = stacks == null ? new JfrStacks(recording) : stacks;
     Block block =
         new Block(
             thread.getJavaThreadId(), nameOf(thread), waiting, stacks.of(event.getStackTrace()));

@@ -5,15 +5,12 @@ import wrench.agent.features.Feature;
 import wrench.agent.features.FeatureContext;
 import wrench.agent.features.Monitor;
 
-/** Samples of time and of allocation. */
+/** Samples of time, and in {@code mode: sample} of allocation. */
 public final class SamplingFeature implements Feature {
   public SamplingFeature() {}
 
   @Override
   public List<Monitor> monitors(FeatureContext context) {
-    if (!context.options.mode.takesSamples()) {
-      return List.of();
-    }
-    return List.of(new WallSampler(context), new SampleTables());
+    return context.options.mode.takesSamples() ? List.of(new Sampler(context)) : List.of();
   }
 }

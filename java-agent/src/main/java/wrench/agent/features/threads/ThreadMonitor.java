@@ -16,6 +16,7 @@ import wrench.agent.features.FeatureContext;
 import wrench.agent.features.History;
 import wrench.agent.features.Monitor;
 import wrench.agent.features.Pace;
+import wrench.agent.hotspot.Carriers;
 import wrench.agent.hotspot.Fields;
 import wrench.agent.hotspot.PlatformThreads;
 import wrench.agent.hotspot.ThreadMeters;
@@ -37,6 +38,7 @@ public final class ThreadMonitor implements Monitor {
   private final long intervalNanos;
   private final boolean probesRun;
   private final Pace pace;
+  private final ThreadClocks clocks;
   private final int mostThreads;
   private final long rowsInAll;
   private final Queue<ThreadReading> exits = new ConcurrentLinkedQueue<>();
@@ -62,6 +64,7 @@ public final class ThreadMonitor implements Monitor {
     intervalNanos = context.options.threadsMillis * Pace.MILLI;
     intervalEnd = intervalNanos;
     probesRun = context.options.mode.countsCalls() || context.options.tracesLocks();
+    clocks = new ThreadClocks(recording, context.options.mode.takesSamples());
     pace = new Pace(context.options.threadsMillis, 50);
     mostThreads = (int) Math.min(recording.budget.limit / 8 / WatchedThread.BYTES, 100_000);
     rowsInAll = Math.min(MOST_ROWS_IN_ALL, recording.budget.limit / 16 / History.ROW_BYTES);
@@ -115,6 +118,7 @@ public final class ThreadMonitor implements Monitor {
     if (recording.elapsedNanos() > HOOK_AFTER_NANOS && !recording.isStopped()) {
       exitHook.run();
     }
+    clocks.save(false);
     synchronized (this) {
       // Not part of the look's cost: a longer pause would only let more of them pile up.
       takeExits();
@@ -131,9 +135,34 @@ public final class ThreadMonitor implements Monitor {
   }
 
   @Override
-  public synchronized void stop() {
+  public void collect() {
+    synchronized (this) {
+      if (!stopped) {
+        look(true);
+        advanceClocks();
+      }
+    }
+    clocks.save(true);
+  }
+
+  @Override
+  public void stop() {
+    lastLook();
+    clocks.save(true);
+  }
+
+  private void advanceClocks() {
+    for (WatchedThread thread : present.values()) {
+      if (thread.endedAt < 0) {
+        clocks.advance(thread, lookedAt);
+      }
+    }
+  }
+
+  private synchronized void lastLook() {
     try {
       look(true);
+      advanceClocks();
       closeInterval();
       noteMissed();
     } finally {
@@ -147,9 +176,6 @@ public final class ThreadMonitor implements Monitor {
 
   @Override
   public synchronized void write(Tables tables) {
-    if (!stopped) {
-      look(true);
-    }
     List<WatchedThread> all = new ArrayList<>(ended);
     for (WatchedThread thread : present.values()) {
       if (thread.endedAt < 0) {
@@ -233,7 +259,7 @@ public final class ThreadMonitor implements Monitor {
   }
 
   private static boolean isLauncher(Thread thread) {
-    return thread.getName().equals("DestroyJavaVM");
+    return thread.getName().equals(PlatformThreads.LAUNCHER);
   }
 
   /** Null if there is no room for it. */
@@ -248,7 +274,9 @@ public final class ThreadMonitor implements Monitor {
     }
     // The launcher's last thread does little but wait for the profile to be written.
     boolean own = AgentThread.isOwn(thread) || isLauncher(thread);
-    return add(Fields.idOf(thread), thread.getName(), own, startedAt);
+    WatchedThread watched = add(Fields.idOf(thread), thread.getName(), own, startedAt);
+    watched.carrier = Carriers.isCarrier(thread);
+    return watched;
   }
 
   private WatchedThread add(long id, String name, boolean own, long startedAt) {
@@ -260,6 +288,7 @@ public final class ThreadMonitor implements Monitor {
 
   private void retire(WatchedThread thread, ThreadReading last, long at) {
     thread.end(last, at, mostRows);
+    clocks.advance(thread, thread.endedAt);
     if (ended.size() < Math.min(MOST_ENDED_APART, mostThreads / 4)) {
       ended.add(thread);
       return;

@@ -33,6 +33,11 @@ final class WatchedThread {
   long startedAt;
   long endedAt = -1;
   boolean partial;
+  boolean carrier;
+
+  // What its clocks have told the recording so far.
+  long reportedWall;
+  long reportedCpu;
 
   /** The last round of looks that found it alive. */
   long round;

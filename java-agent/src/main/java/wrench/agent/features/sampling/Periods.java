@@ -1,0 +1,48 @@
+package wrench.agent.features.sampling;
+
+/** How often to sample. A short run needs dense samples; a long or a busy one has plenty. */
+final class Periods {
+  /** A timer of CPU time fires on the kernel's ticks, which are commonly this far apart. */
+  static final long SHORTEST_NANOS = 4_000_000;
+
+  static final long USUAL_NANOS = 10_000_000;
+  static final Periods FIRST = new Periods(0, 0, 512 << 10);
+
+  private static final long LONGEST_NANOS = 200_000_000;
+  private static final long SHORT_RUN_NANOS = 2_000_000_000;
+  private static final long FEWEST_BYTES = 128 << 10;
+  private static final long MOST_BYTES = 1 << 30;
+
+  /** Of each kind of time, on all threads together. */
+  private static final double SAMPLES_A_SECOND = 500;
+
+  /** Each costs its thread a walk of the stack. */
+  private static final double ALLOCATION_SAMPLES_A_SECOND = 150;
+
+  final long cpuNanos;
+  final long wallNanos;
+  final long allocatedBytes;
+
+  private Periods(double cpuNanos, double wallNanos, double allocatedBytes) {
+    this.cpuNanos = (long) Math.min(cpuNanos, LONGEST_NANOS);
+    this.wallNanos = (long) Math.min(wallNanos, LONGEST_NANOS);
+    this.allocatedBytes = (long) Math.min(Math.max(allocatedBytes, FEWEST_BYTES), MOST_BYTES);
+  }
+
+  /** Those at which a batch that took so many samples of each kind would have taken few enough. */
+  Periods affordable(long batchNanos, int cpu, int wall, int allocations) {
+    double seconds = Math.max(batchNanos, USUAL_NANOS) / 1e9;
+    return new Periods(
+        cpuNanos * (cpu / seconds / SAMPLES_A_SECOND),
+        wallNanos * (wall / seconds / SAMPLES_A_SECOND),
+        allocatedBytes * (allocations / seconds / ALLOCATION_SAMPLES_A_SECOND));
+  }
+
+  /** These, but no denser than a recording of this age needs. */
+  Periods atAge(long elapsedNanos) {
+    long least = elapsedNanos < SHORT_RUN_NANOS ? SHORTEST_NANOS : USUAL_NANOS;
+    // The two stay out of step, so that their signals seldom meet.
+    return new Periods(
+        Math.max(cpuNanos, least), Math.max(wallNanos, least * 11 / 8), allocatedBytes);
+  }
+}

@@ -1,0 +1,26 @@
+package wrench.agent.hotspot;
+
+/** The platform threads that run virtual ones. */
+public final class Carriers {
+  private static final long CARRIER = carrierOffset();
+
+  private Carriers() {}
+
+  public static boolean isCarrier(Thread thread) {
+    return thread.getClass().getName().equals("jdk.internal.misc.CarrierThread");
+  }
+
+  /** For a virtual thread. False where this JDK does not tell. */
+  public static boolean isMounted(Thread virtual) {
+    return CARRIER >= 0 && Fields.get(virtual, CARRIER) != null;
+  }
+
+  private static long carrierOffset() {
+    Class<?> type = Class.forName(Object.class.getModule(), "java.lang.VirtualThread");
+    try {
+      return type == null ? -1 : Fields.UNSAFE.objectFieldOffset(type, "carrierThread");
+    } catch (InternalError otherJdk) {
+      return -1;
+    }
+  }
+}
