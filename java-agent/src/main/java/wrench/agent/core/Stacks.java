@@ -174,7 +174,7 @@ public final class Stacks {
     }
     int line = element.getLineNumber();
     MethodInfo method = known != null ? known : methods.at(className, loader, name, line);
-    return frame(className, name, element.getFileName(), line, method, MemoryBudget.STACKS);
+    return frame(className, name, element.getFileName(), line, method);
   }
 
   /** Where calls of the method go that found no room for their own stack. */

@@ -32,15 +32,15 @@ class EndedThreadsTest {
 
   @Test
   void aFewStayApartAndManyFoldWithTheirCounts() {
-    for (int id = 1; id <= 200; id++) {
+    for (int id = 1; id <= 500; id++) {
       end(id, "worker-" + id);
     }
-    assertEquals(200, ended.list().size());
-    end(201, "worker-201");
+    assertEquals(500, ended.list().size());
+    end(501, "worker-501");
     assertEquals(1, ended.list().size());
     assertEquals("worker-#", ended.list().get(0).name);
-    assertEquals(201, ended.list().get(0).members);
-    assertEquals(603, calls());
+    assertEquals(501, ended.list().get(0).members);
+    assertEquals(1503, calls());
   }
 
   @Test
@@ -48,8 +48,8 @@ class EndedThreadsTest {
     for (int id = 1; id <= 1000; id++) {
       end(id, "job-" + (char) (0x4e00 + id));
     }
-    assertEquals(201, ended.list().size());
-    assertEquals(EndedThreads.OTHERS, ended.list().get(200).name);
+    assertEquals(501, ended.list().size());
+    assertEquals(EndedThreads.OTHERS, ended.list().get(500).name);
     assertEquals(3000, calls());
   }
 }
