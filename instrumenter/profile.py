@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.intervals import chosen_window
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.warnings import warnings_of
 from instrumenter.storage import profile_file
@@ -42,6 +43,8 @@ class Profile(Analysis):
         site: int | None = None,
         jvm: str | None = None,
         by_jvm: bool = False,
+        frames: str | None = None,
+        source: str | os.PathLike[str] | list[str | os.PathLike[str]] | tuple[()] = (),
     ) -> Rows:
         """The rows that `wrench report --view VIEW --format json` prints, as dicts.
 
@@ -55,10 +58,12 @@ class Profile(Analysis):
             sort: the field to order by, figures falling and text rising. `reverse` turns it round.
             limit: keep this many rows.
             group_by: "class" or "package", to total the rows.
-            from_ns, to_ns: a window of the recording, for views that have a time.
+            from_ns, to_ns: a window of the recording, which is widened to whole intervals.
             site: keep the site with this number.
             jvm: a regex for the host:pid or command of the JVMs to keep.
             by_jvm: give each JVM its own rows.
+            frames: "included", "all" or "folded", for methods and tree.
+            source: a folder or jar of sources, or a list of them, for lines.
 
         Raises:
             WrenchError: the view, the field or a regex is wrong.
@@ -75,12 +80,18 @@ class Profile(Analysis):
             site=site,
             jvm=jvm,
             by_jvm=by_jvm,
+            frames=frames,
+            source=tuple(map(str, source if isinstance(source, list | tuple) else [source])),
         )
         with profile_file.paused_gc():
             selection = select(self, view, query)
             rows = Rows(selection)
         rows.columns, rows.why_empty = selection.columns, selection.why_empty
         return rows
+
+    def between(self, from_ns: int | None = None, to_ns: int | None = None) -> "Profile":
+        """The whole intervals that cover a window, as a profile; its `window` has their ends."""
+        return chosen_window(self, Query(from_ns=from_ns, to_ns=to_ns))
 
     @property
     def warnings(self) -> list[str]:

@@ -57,7 +57,7 @@ def _divide(profile: AnalysisT, groups: list[list[int]]) -> list[AnalysisT]:
 
     def deal_table(name: str, table: Table) -> Sequence[Any]:
         for column, part_of in (("recording", part_of_jvm), ("thread", part_of_thread)):
-            if column in table.columns and name != "threads":
+            if column in table.columns and name not in ("threads", "intervals"):
                 return deal(table.rows, itemgetter(table.columns.index(column)), part_of)
         return [table.rows] * len(groups)
 
@@ -69,5 +69,6 @@ def _divide(profile: AnalysisT, groups: list[list[int]]) -> list[AnalysisT]:
         other = {name: Table(data.other[name].columns, tables[name][index]) for name in data.other}
         part = type(profile)(dataclasses.replace(data, other=other, **known), profile.path)
         part.whole, part.jvms, part.thread_indexes = profile.whole, group, threads[index]
+        part.window = profile.window
         parts.append(part)
     return parts

@@ -100,6 +100,13 @@ def split_name(name: str) -> tuple[str, str, str]:
     return owner, member, bracket + rest
 
 
+def generated_kind(class_name: str) -> str | None:
+    """Such as `lambda` or `Spring proxy`, for a class that was generated at run time."""
+    if "$" not in class_name and "0x" not in class_name and "Accessor" not in class_name:
+        return None
+    return next((kind for part, kind in _GENERATED_CLASSES if re.search(part, class_name)), None)
+
+
 def stable_name(name: str) -> str:
     """A name without the counters and addresses that differ from one run or build to the next."""
     if "$" not in name and "0x" not in name and "Accessor" not in name:

@@ -1,11 +1,15 @@
 """Numbers each distinct sequence of names, so that stacks which read alike become one."""
 
 from collections.abc import Hashable, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
-from instrumenter.model import ProfileData
+from instrumenter.model import Stack
 
 Name = TypeVar("Name", bound=Hashable)
+
+
+class HasStacks(Protocol):
+    stacks: list[Stack]
 
 
 class PathTable(Generic[Name]):
@@ -22,7 +26,7 @@ class PathTable(Generic[Name]):
             self.steps.append(step)
         return path
 
-    def of_stacks(self, data: ProfileData, frame_names: Sequence[Name | None]) -> list[int]:
+    def of_stacks(self, data: HasStacks, frame_names: Sequence[Name | None]) -> list[int]:
         """The path of each stack, leaving out the frames whose name is None."""
         paths: list[int] = []
         for parent, frame in data.stacks:

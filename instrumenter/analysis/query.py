@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from instrumenter.errors import WrenchError
 
 GROUPS = ("class", "package")
+FRAMES = ("included", "all", "folded")
 METRICS = ("cpu", "wall", "calls", "allocations", "bytes")
 
 Row = dict[str, Any]  # what a view answers with
@@ -25,6 +26,8 @@ class Query(NamedTuple):
     site: int | None = None
     jvm: str | None = None
     by_jvm: bool = False
+    frames: str | None = None
+    source: tuple[str, ...] = ()  # folders and jars
     for_people: bool = False  # a view may add rows for context, such as a match's callers
 
     def covers(self, start_ns: int | None, end_ns: int | None = None) -> bool:
@@ -35,6 +38,11 @@ class Query(NamedTuple):
         return (self.from_ns is None or last_ns >= self.from_ns) and (
             self.to_ns is None or start_ns <= self.to_ns
         )
+
+
+def check_frames(query: Query) -> None:
+    if query.frames is not None and query.frames not in FRAMES:
+        raise unknown_choice("--frames", query.frames, FRAMES)
 
 
 def searcher(pattern: str | None, option: str) -> Callable[[str], bool]:

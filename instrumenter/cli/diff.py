@@ -10,13 +10,25 @@ from instrumenter.analysis.query import Query
 from instrumenter.cli import report_options as options
 from instrumenter.cli.messages import say
 from instrumenter.cli.report_output import ReportOutput
+from instrumenter.errors import WrenchError
 
 _GATE_FAILED = 1
 
 
 def command(
     before: Annotated[Path, typer.Argument(metavar="BEFORE", help="A profile, or a folder.")],
-    after: Annotated[Path, typer.Argument(metavar="AFTER", help="The one to compare with it.")],
+    after: Annotated[
+        Path | None,
+        typer.Argument(metavar="[AFTER]", help="The one to compare with it; none for two windows."),
+    ] = None,
+    before_window: Annotated[
+        str | None,
+        typer.Option("--before", metavar="FROM..TO", help="A window of BEFORE, such as 10s..20s."),
+    ] = None,
+    after_window: Annotated[
+        str | None,
+        typer.Option("--after", metavar="FROM..TO", help="The window to compare with it."),
+    ] = None,
     max_increase: Annotated[
         list[str] | None,
         typer.Option(
@@ -50,16 +62,19 @@ def command(
     limit: options.Limit = None,
     group_by: options.GroupBy = None,
     jvm: options.Jvm = None,
-    start: Annotated[str | None, typer.Option("--from", hidden=True)] = None,
-    end: Annotated[str | None, typer.Option("--to", hidden=True)] = None,
+    start: options.From = None,
+    end: options.To = None,
+    frames: options.Frames = None,
     metric: Annotated[str | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Show what grew, shrank, appeared and vanished between two profiles.
 
     \b
     wrench diff old.wrench new.wrench
+    wrench diff app.wrench --before 30s..35s --after 40s..45s
     wrench diff old.wrench new.wrench --max-increase calls=10% -o comment.md
     """
+    from instrumenter.analysis.intervals import chosen_window
     from instrumenter.compare.diff import Comparison
     from instrumenter.compare.gate import judge, parse_limit
     from instrumenter.profile import load
@@ -76,14 +91,29 @@ def command(
         group_by=group_by,
         from_ns=options.moment_ns(start, "--from"),
         to_ns=options.moment_ns(end, "--to"),
+        frames=frames and frames.lower(),
         metric=metric,
         jvm=jvm,
     )
     limits = [parse_limit(text) for text in max_increase or ()]
     destination = ReportOutput(format_name, output, show)
-    destination.spare(before, after)
+    if after is None and (before_window is None or after_window is None):
+        raise WrenchError(
+            "diff needs a second profile, or two windows: --before 30s..35s --after 40s..45s."
+        )
+    windows = (
+        options.window_query(before_window, "--before"),
+        options.window_query(after_window, "--after"),
+    )
+    if (start or end) and (before_window or after_window):
+        raise WrenchError("--from and --to narrow both sides. Use them or --before and --after.")
+    destination.spare(before, after or before)
     with paused_gc():
-        comparison = Comparison(load(before), load(after), query)
+        old = load(before)
+        new = old if after is None else load(after)
+        comparison = Comparison(
+            chosen_window(old, windows[0]), chosen_window(new, windows[1]), query
+        )
         verdicts = judge(comparison, limits)
         gate = gate_lines(comparison, verdicts)
         rendered = render(comparison, view, destination.format, gate, destination.style)

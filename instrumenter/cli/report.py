@@ -34,6 +34,11 @@ def command(
     group_by: options.GroupBy = None,
     start: options.From = None,
     end: options.To = None,
+    frames: options.Frames = None,
+    source: Annotated[
+        list[str] | None,
+        typer.Option(metavar="DIR_OR_JAR", help="Show the code in `lines` and HTML. Repeatable."),
+    ] = None,
     metric: options.Metric = None,
     jvm: options.Jvm = None,
     by_jvm: Annotated[
@@ -61,6 +66,8 @@ def command(
         group_by=group_by,
         from_ns=options.moment_ns(start, "--from"),
         to_ns=options.moment_ns(end, "--to"),
+        frames=frames and frames.lower(),
+        source=tuple(source or ()),
         metric=metric,
         site=site,
         jvm=jvm,

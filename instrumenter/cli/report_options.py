@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from instrumenter.analysis.query import Query
 from instrumenter.errors import WrenchError
 
 _NS_PER_MS = 1_000_000
@@ -49,10 +50,17 @@ GroupBy = Annotated[
 ]
 From = Annotated[
     str | None,
-    typer.Option("--from", metavar="TIME", help="Leave out what ended before this, such as 10s."),
+    typer.Option("--from", metavar="TIME", help="Start at this moment, such as 40s."),
 ]
-To = Annotated[
-    str | None, typer.Option("--to", metavar="TIME", help="Leave out what began after this.")
+To = Annotated[str | None, typer.Option("--to", metavar="TIME", help="End at this moment.")]
+Frames = Annotated[
+    str | None,
+    typer.Option(
+        "--frames",
+        metavar="included|all|folded",
+        help="Show library and native frames too, or the first library call below each included "
+        "method.",
+    ),
 ]
 Metric = Annotated[
     str | None,
@@ -80,3 +88,13 @@ def moment_ns(text: str | None, option: str) -> int | None:
         return parse_duration(text) * _NS_PER_MS
     except ValueError as error:
         raise WrenchError(f"{option}: {error}") from None
+
+
+def window_query(text: str | None, option: str) -> Query:
+    """`10s..20s`, or either end alone."""
+    if text is None:
+        return Query()
+    start, dots, end = text.partition("..")
+    if not dots:
+        raise WrenchError(f"{option} takes a window such as 10s..20s or 20s.., not '{text}'.")
+    return Query(from_ns=moment_ns(start or None, option), to_ns=moment_ns(end or None, option))

@@ -5,15 +5,16 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.frames import function_names
+from instrumenter.analysis.intervals import chosen_window
 from instrumenter.analysis.jvm_parts import chosen_jvms
 from instrumenter.analysis.names import stable_name
 from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.query import Query, Row
-from instrumenter.analysis.time.weighted_stacks import function_names
 from instrumenter.analysis.totals import known_sum, percent, plus
 from instrumenter.analysis.warnings import warnings_of
 from instrumenter.errors import WrenchError
-from instrumenter.model import UNATTRIBUTED
+from instrumenter.model.units import format_time
 from instrumenter.views.selection import Selection, check_query, select
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, Kind, View, find_view
 
@@ -56,9 +57,11 @@ class Comparison:
 
     def __init__(self, before: Analysis, after: Analysis, query: Query | None = None) -> None:
         query = query or Query()
-        self.before, self.after = chosen_jvms(before, query), chosen_jvms(after, query)
-        self.query = query._replace(jvm=None)
-        self._rows: dict[tuple[str, str | None, str | None], list[Row]] = {}
+        self.before, self.after = (
+            chosen_window(chosen_jvms(side, query), query) for side in (before, after)
+        )
+        self.query = query._replace(jvm=None, from_ns=None, to_ns=None)
+        self._rows: dict[tuple[str, Query], list[Row]] = {}
 
     def select(self, view: str = "methods", query: Query | None = None) -> Selection:
         """A view's rows with `before_`, `after_` and `delta_` figures, the largest change first."""
@@ -99,6 +102,14 @@ class Comparison:
                     f"The profiles were recorded with different `{key}`, so a row may differ for "
                     "that reason alone. Record both with one config."
                 )
+        old_ns, new_ns = (
+            each.window[1] - each.window[0] if each.window else 0 for each in profiles
+        )
+        if old_ns and new_ns and 100 * abs(new_ns - old_ns) > NOISE_PERCENT * old_ns:
+            warnings.append(
+                f"One window is {format_time(old_ns)} long and the other {format_time(new_ns)}, so "
+                "a row may differ for that reason alone."
+            )
         return warnings
 
     @cached_property
@@ -111,9 +122,9 @@ class Comparison:
         ]
 
     def _changed_rows(self, base: View, _: Analysis, query: Query) -> list[Row]:
-        key = base.name, query.thread, query.group_by
+        key = base.name, Query(thread=query.thread, group_by=query.group_by, frames=query.frames)
         if key not in self._rows:
-            self._rows[key] = self._compare(base, Query(thread=key[1], group_by=key[2]))
+            self._rows[key] = self._compare(base, key[1])
         rows = self._rows[key]
         if query.for_people and query.match is None:
             return [row for row in rows if row["change"] != "same"]
@@ -156,10 +167,11 @@ class Comparison:
             for row in rows:
                 if side in row["sides"]:
                     continue
-                is_uncounted = row[base.name_field] == UNATTRIBUTED and figure.kind == "count"
+                is_sampled = row[base.name_field].endswith(("]", "(…)")) and base.name == "methods"
+                is_uncounted = is_sampled and figure.kind == "count"
                 row[field] = None if is_uncounted else absent
                 # Samples can miss a row altogether, so its absence is an estimate too.
-                if "sample" in profile.modes or row[base.name_field] == UNATTRIBUTED:
+                if "sample" in profile.modes or is_sampled:
                     row["estimated_fields"].update((field, delta, figure.percent_field))
             largest_total = max(largest_total, known_sum(row[field] for row in rows) or 0)
         for row in rows:

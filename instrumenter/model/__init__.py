@@ -16,10 +16,12 @@ TRUNCATED = "[truncated]"
 OVERFLOW = "[overflow]"
 UNATTRIBUTED = "[unattributed]"
 UNSAMPLED = "[unsampled]"
+OUTSIDE = "[outside]"
 WRENCH = "[wrench]"
 NO_CORE = "[waiting for a core]"
 NATIVE_CODE = -3  # the line of a frame that is C, C++ or the kernel's
 
+CHANGES = "_changes"  # ends the name of the table that holds the changes of another, by interval
 MERGE_NOTE = "merge"  # the kind of a note about all the JVMs, which the first one carries
 
 
@@ -165,7 +167,14 @@ class AllocationSample(NamedTuple):
     bytes: int
 
 
+class Interval(NamedTuple):
+    recording: int
+    start_ns: int
+    end_ns: int
+
+
 ROW_TYPES: dict[str, Any] = {
+    "intervals": Interval,
     "threads": Thread,
     "methods": Method,
     "frames": Frame,
@@ -200,6 +209,7 @@ class ProfileData:
     allocations: list[Allocation] = field(default_factory=list)
     allocation_sites: list[AllocationSite] = field(default_factory=list)
     allocation_samples: list[AllocationSample] = field(default_factory=list)
+    intervals: list[Interval] = field(default_factory=list)
     other: dict[str, Table] = field(default_factory=dict)
 
     def table(self, name: str, row_type: type[RowT]) -> list[RowT]:

@@ -23,6 +23,7 @@ _REFERENCES = {
     "frame": "frames",
     "class_ref": "classes",
     "stack": "stacks",
+    "interval": "intervals",
 }
 _KINDS = {
     "null": "null",

@@ -2,9 +2,11 @@
 
 from collections import Counter
 
+from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
 from instrumenter.compare.diff import Comparison
 from instrumenter.errors import WrenchError
+from instrumenter.model.units import format_time
 from instrumenter.reports import data_formats, documents
 from instrumenter.reports.exports import Rendered, encoded
 from instrumenter.reports.formats import TABLE_FORMATS, for_format
@@ -43,10 +45,17 @@ def render(
     return Rendered(encoded(["\n\n".join([*blocks, documents.document(page, format_name)])]))
 
 
+def _side(profile: Analysis) -> str:
+    window = " to ".join(map(format_time, profile.window or ()))
+    return f"{profile.path} ({window})" if window else str(profile.path)
+
+
 def _page(comparison: Comparison, view: str, selection: Selection) -> Page:
     query = selection.query
-    everything = Query(match=query.match, thread=query.thread, group_by=query.group_by)
+    everything = Query(
+        match=query.match, thread=query.thread, group_by=query.group_by, frames=query.frames
+    )
     changes = Counter(row["change"] for row in comparison.select(view, everything).kept)
     tally = ", ".join(f"{changes[change]:,} {change}" for change in _CHANGES if changes[change])
-    subject = f"{selection.view.title} from {comparison.before.path} to {comparison.after.path}"
+    subject = f"{selection.view.title} from {_side(comparison.before)} to {_side(comparison.after)}"
     return page_of(selection)._replace(title=f"{subject}: {tally or 'none'}")

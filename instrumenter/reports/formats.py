@@ -6,6 +6,7 @@ from pathlib import Path
 from types import ModuleType
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.intervals import chosen_window, window_notes
 from instrumenter.analysis.jvm_parts import chosen_jvms
 from instrumenter.analysis.query import Query, unknown_choice
 from instrumenter.errors import WrenchError
@@ -71,8 +72,9 @@ def render(profile: Analysis, view: str, format_name: str, query: Query, style: 
     if format_name not in TABLE_FORMATS:
         if format_name != "html" and query.metric is None and view.startswith("allocation"):
             query = query._replace(metric="allocations")
-        exported: Rendered = exporter(format_name).export(chosen_jvms(profile, query), query)
-        return exported
+        profile = chosen_window(chosen_jvms(profile, query), query)
+        exported: Rendered = exporter(format_name).export(profile, query)
+        return exported._replace(remarks=[*window_notes(profile, query), *exported.remarks])
     if query.metric is not None:
         raise WrenchError(
             "--metric chooses what an export of stacks weighs, as with --format collapsed. "
@@ -81,7 +83,8 @@ def render(profile: Analysis, view: str, format_name: str, query: Query, style: 
     selection = select(profile, view, for_format(query, format_name))
     if format_name in data_formats.FORMATS:
         chunks = data_formats.data_chunks(selection.columns, selection, format_name)
-        return Rendered(encoded(chunks), [selection.why_empty] if selection.why_empty else [])
+        remarks = window_notes(selection.profile, query)
+        return Rendered(encoded(chunks), [selection.why_empty] if selection.why_empty else remarks)
     if format_name == "table":
         return Rendered(encoded(f"{line}\n" for line in selection_lines(selection, style)))
     return Rendered(encoded([documents.document(page_of(selection), format_name)]))

@@ -105,4 +105,6 @@ def _quoted(word: str) -> str:
 
 def _filters(query: Query, row: Row) -> list[str]:
     filters = {"--thread": query.thread, "--jvm": row.get("jvm", query.jvm)}
+    for flag, moment in (("--from", query.from_ns), ("--to", query.to_ns)):
+        filters[flag] = f"{moment / 1e9:.3f}".rstrip("0").rstrip(".") + "s" if moment else None
     return [word for flag, value in filters.items() if value is not None for word in (flag, value)]

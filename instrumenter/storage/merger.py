@@ -10,6 +10,7 @@ from instrumenter.model.columns import Table, referenced_table
 
 # In this order, each table refers only to itself and to those before it.
 _SHARED = ("methods", "classes", "frames", "stacks")
+_OF_A_JVM = ("threads", "intervals")
 
 _Moves = dict[str, list[int | None]]  # for each table, where each row of an input went
 
@@ -23,22 +24,26 @@ class Merger:
 
     def add(self, source: ProfileData, recordings: Collection[int]) -> None:
         """Adds what the recordings with these indexes observed."""
-        moves: _Moves = {"recordings": [None] * len(source.recordings), "threads": []}
+        moves: _Moves = {
+            "recordings": [None] * len(source.recordings),
+        }
         for index in sorted(recordings):
             moves["recordings"][index] = len(self.data.recordings)
             recording = source.recordings[index].copy()
             recording["loaded_classes"] = list(map(sys.intern, recording["loaded_classes"]))
             self.data.recordings.append(recording)
-        for thread in source.threads:
-            jvm = moves["recordings"][thread.recording]
-            moves["threads"].append(None if jvm is None else len(self.data.threads))
-            if jvm is not None:
-                self.data.threads.append(thread._replace(recording=jvm))
+        for name in _OF_A_JVM:
+            moves[name], merged = [], getattr(self.data, name)
+            for row in getattr(source, name):
+                jvm = moves["recordings"][row.recording]
+                moves[name].append(None if jvm is None else len(merged))
+                if jvm is not None:
+                    merged.append(row._replace(recording=jvm))
         tables = source.tables()
         for name in _SHARED:
             self._share(name, tables[name], moves)
         for name, table in tables.items():
-            if name in _SHARED or name == "threads" or not table.rows:
+            if name in _SHARED or name in _OF_A_JVM or not table.rows:
                 continue
             moved = _moved(name, table, moves)
             if name in ROW_TYPES:

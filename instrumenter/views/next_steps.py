@@ -15,7 +15,7 @@ def match_for(name: str) -> str:
 
 
 def to_sites(query: Query, row: Row) -> NextStep | None:
-    if row["method"].startswith("["):
+    if row["method"].startswith("[") or row["method"].endswith(("]", "(…)")):
         return None
     if query.group_by is not None:
         return NextStep("Its methods", ("--match", row["method"]))

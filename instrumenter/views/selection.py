@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.intervals import chosen_window, window_notes
 from instrumenter.analysis.jvm_parts import chosen_jvms, each_jvm
 from instrumenter.analysis.near_misses import nearest
-from instrumenter.analysis.query import GROUPS, Query, Row, searcher, unknown_choice
+from instrumenter.analysis.query import GROUPS, Query, Row, check_frames, searcher, unknown_choice
 from instrumenter.analysis.totals import ratio_to_median
 from instrumenter.errors import WrenchError
 from instrumenter.views.cells import printable
@@ -54,7 +55,8 @@ class Selection:
 
     def notes(self) -> list[str]:
         """What a reader of these rows should know."""
-        return self.view.notes(self.profile, self.query, self.kept) if self.view.notes else []
+        own = self.view.notes(self.profile, self.query, self.kept) if self.view.notes else []
+        return window_notes(self.profile, self.query) + own
 
 
 def select(profile: Analysis, view: View | str, query: Query) -> Selection:
@@ -62,6 +64,8 @@ def select(profile: Analysis, view: View | str, query: Query) -> Selection:
     view = find_view(view) if isinstance(view, str) else view
     check_query(view, query)
     profile = chosen_jvms(profile, query)
+    if "window" in view.options:
+        profile = chosen_window(profile, query)
     selection = Selection(profile, view, query, _columns(view, query))
     order = _order(selection)
     if view.arrange:
@@ -93,21 +97,29 @@ def check_query(view: View, query: Query) -> None:
         "thread": (query.thread, "--thread"),
         "group_by": (query.group_by, "--group-by"),
         "site": (query.site, "--site"),
+        "frames": (query.frames, "--frames"),
+        "source": (query.source or None, "--source"),
         "time": (query.to_ns if query.from_ns is None else query.from_ns, "--from or --to"),
     }
     for option, (value, flag) in used.items():
-        if value is not None and option not in view.options:
-            others = [name for name in view_names() if option in find_view(name).options]
+        if value is not None and not _takes(view, option):
+            others = [name for name in view_names() if _takes(find_view(name), option)]
             raise WrenchError(
                 f"The {view.name} view takes no {flag}. These views do: {', '.join(others)}."
             )
     if query.group_by is not None and query.group_by not in GROUPS:
         raise unknown_choice("--group-by", query.group_by, GROUPS)
+    check_frames(query)
     if query.limit is not None and query.limit < 0:
         raise WrenchError("--limit cannot be negative. Use --limit 0 for every row.")
     if query.from_ns is not None and query.to_ns is not None and query.from_ns > query.to_ns:
         raise WrenchError("--from is later than --to. Swap them.")
     searcher(query.match, "--match")
+
+
+def _takes(view: View, option: str) -> bool:
+    """A view with `time` filters its own rows; one with `window` is given only those intervals."""
+    return option in view.options or (option == "time" and "window" in view.options)
 
 
 def _columns(view: View, query: Query) -> tuple[Column, ...]:
@@ -201,8 +213,10 @@ def _why_empty(selection: Selection, rows: list[Row]) -> str:
         hint = f" The nearest: {', '.join(close)}." if close else ""
         return f"No name among the {len(rows):,} rows matches '{query.match}'.{hint}"
     filters = query.thread, query.site, query.from_ns, query.to_ns
-    if set(filters) == {None} or not view.rows(profile, Query()):
-        return view.why_empty(profile)
+    if set(filters) == {None} or not view.rows(
+        profile.whole if profile.window else profile, Query()
+    ):
+        return view.why_empty(profile.whole if profile.window else profile)
     if query.thread is not None and not profile.threads(query):
         names = sorted({profile.data.threads[index].name for index in profile.thread_indexes})
         more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""

@@ -31,11 +31,15 @@ class Sites:
         for subject, part in self.figures(profile):
             if part.thread in threads:
                 sites.setdefault((subject, part.stack), []).append(part)
-        unfiltered = len(threads) == len(profile.data.threads)
+        unfiltered = profile is profile.whole and len(threads) == len(profile.data.threads)
         numbers = None if unfiltered else profile.whole.once(self._numbers)
         rows = []
         for position, ((subject, stack), parts) in enumerate(sites.items(), 1):
-            number = position if numbers is None else numbers[subject, stack]
+            number = (
+                position
+                if numbers is None
+                else numbers.setdefault((subject, stack), len(numbers) + 1)
+            )
             if query.site is None or query.site == number:
                 row = add_up(parts, self.fields)
                 row["site"], row["subject"], row["parts"] = number, subject, parts

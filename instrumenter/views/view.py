@@ -68,7 +68,7 @@ class View(NamedTuple):
     why_empty: Callable[[Analysis], str]
     sort: tuple[str, ...] = ()  # the default order; later fields break ties
     rank: str | None = None  # a private key that stands in for the first of them
-    options: frozenset[str] = frozenset({"thread"})  # of: thread, group_by, time, site
+    options: frozenset[str] = frozenset({"thread"})  # see selection.check_query
     per_jvm: bool = True  # whether rows can be told apart by JVM
     complete: Callable[[Analysis, Row], None] | None = None
     notes: Callable[[Analysis, Query, list[Row]], list[str]] | None = None

@@ -82,4 +82,4 @@ def test_every_commented_setting_can_be_switched_on(tmp_path):
     (tmp_path / "all.yaml").write_text("\n".join(switched_on))
     config = load_config(tmp_path / "all.yaml")
     assert config.include == ("it's", r"a\..*")
-    assert (config.stack_depth, config.delay, config.jvm_options) == (128, 20_000, ("-Xmx2g",))
+    assert (config.stack_depth, config.delay, config.jvm_options) == (512, 20_000, ("-Xmx2g",))

@@ -56,7 +56,10 @@ def test_count_mode_has_counts_and_no_times():
     profile = shop("count").profile()
     top = profile.rows()[0]
     assert fields(top, "method", "calls", "estimated") == (ADD, 105, False)
-    assert {top[name] for name in (*TIMES, "wall_percent", "p50_ns")} == {None}
+    assert {
+        top[name]
+        for name in ("wall_ns", "self_wall_ns", "cpu_ns", "self_cpu_ns", "wall_percent", "p50_ns")
+    } == {None}
     for view in ("sites", "tree", "allocation-sites"):
         assert "mode: count" in profile.rows(view).why_empty
 

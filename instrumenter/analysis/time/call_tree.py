@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.frames import is_plumbing, shown_stacks
 from instrumenter.analysis.time.figures import Subject
 from instrumenter.analysis.time.sites import site_figures
 from instrumenter.analysis.time.stack_index import stack_index
-from instrumenter.analysis.time.tree import self_times
+from instrumenter.analysis.time.tree import shown_times
 from instrumenter.analysis.totals import plus
-from instrumenter.model import UNSAMPLED
+from instrumenter.model import OUTSIDE, UNSAMPLED
 
 _SELF_TIMES = frozenset({"self_wall_ns", "self_cpu_ns", "wall_ns", "cpu_ns"})
 _TOTALS = frozenset({"wall_ns", "cpu_ns"})
@@ -30,20 +31,24 @@ class Node:
     children: list["Node"] = field(default_factory=list)
 
 
-def call_tree(profile: Analysis, threads: set[int]) -> Node:
+def call_tree(profile: Analysis, threads: set[int], frames: str = "included") -> Node:
     """A nameless root whose children are the outermost methods on `threads`."""
-    index = stack_index(profile)
-    paths, path_of_stack = index.paths, index.path_of
+    plain = frames == "included"
+    if plain:
+        paths, path_of_stack = stack_index(profile).paths, stack_index(profile).path_of
+    else:
+        paths, path_of_stack = shown_stacks(profile, frames).paths
     nodes = {0: Node("")}
 
-    def node_at(stack: int | None, subject: Subject) -> Node:
-        key = subject if isinstance(subject, str) else profile.same_method[subject]
+    def node_at(stack: int | None, subject: Subject | None) -> Node:
+        """With no subject, the node of the stack's last frame."""
+        key = profile.same_method[subject] if isinstance(subject, int) else subject
         if stack is not None:
             path = path_of_stack[stack]
         else:
-            path = 0 if isinstance(key, str) else paths.child(0, UNSAMPLED)
-        if paths.steps[path][1] != key:
-            path = paths.child(path, key)
+            path = paths.child(0, UNSAMPLED) if isinstance(key, int) else 0
+        if (key is not None and paths.steps[path][1] != key) or not path:
+            path = paths.child(path, OUTSIDE if key is None else key)
         missing = path
         while missing not in nodes:
             parent, name = paths.steps[missing]
@@ -51,16 +56,18 @@ def call_tree(profile: Analysis, threads: set[int]) -> Node:
             missing = parent
         return nodes[path]
 
+    methods = profile.data.methods
     for site in site_figures(profile):
-        if site.thread in threads:
+        is_hidden = frames == "folded" and is_plumbing(methods[site.method].class_name)
+        if site.thread in threads and not is_hidden:
             node = node_at(site.stack, site.method)
             node.calls = plus(node.calls, site.calls)
             if "calls" in site.estimated:
                 node.estimated |= {"calls"}
-    for time in self_times(profile):
-        if time.thread in threads and time.subject is not None:
-            node = node_at(time.stack, time.subject)
-            if time.estimated:
+    for time in shown_times(profile, frames):
+        if time.thread in threads:
+            node = node_at(time.stack, time.subject if plain else time.marker)
+            if time.estimated or not plain:
                 node.estimated |= _SELF_TIMES
             elif node.self_wall_ns is not None and (node.cpu_ns is None) != (time.cpu_ns is None):
                 node.estimated |= {"self_cpu_ns", "cpu_ns"}
@@ -83,16 +90,16 @@ def walk(root: Node, least_ns: int = 0) -> Iterator[tuple[int, Node]]:
             pending.append((depth + 1, child))
 
 
-def outermost(root: Node, group_of: Callable[[int], str]) -> dict[str, list[Node]]:
+def outermost(root: Node, group_of: Callable[[Subject], str]) -> dict[str, list[Node]]:
     """For each group of methods, its nodes that have no caller in the same group."""
     found: dict[str, list[Node]] = {}
-    path: list[str | None] = []
-    open_calls: Counter[str | None] = Counter()
+    path: list[str] = []
+    open_calls: Counter[str] = Counter()
     for depth, node in walk(root):
         while len(path) > depth:
             open_calls[path.pop()] -= 1
-        group = group_of(node.key) if isinstance(node.key, int) else None
-        if group is not None and not open_calls[group]:
+        group = group_of(node.key)
+        if not open_calls[group]:
             found.setdefault(group, []).append(node)
         path.append(group)
         open_calls[group] += 1

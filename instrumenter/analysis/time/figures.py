@@ -23,6 +23,7 @@ class SelfTime:
     cpu_ns: int | None
     estimated: bool  # samples chose the method, and not only the place below it
     samples: int = 0
+    has_line: bool = False  # a sample found it there; a timed call's own line is only its first
     bounded: bool = True  # it is part of a measured call
 
     @property
@@ -31,6 +32,11 @@ class SelfTime:
         if self.marker == UNATTRIBUTED or (self.marker == WRENCH and self.method is not None):
             return self.marker
         return self.method
+
+    @property
+    def plain_marker(self) -> str | None:
+        """Its marker, unless that counts as the included method's own time."""
+        return self.marker if self.marker in (UNATTRIBUTED, WRENCH) else None
 
 
 @dataclass(slots=True)

@@ -4,12 +4,12 @@ import re
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.time.figures import SelfTime
-from instrumenter.model import NATIVE_CODE, Frame
+from instrumenter.model import NATIVE_CODE, OUTSIDE, Frame
 
 _FOR_WORK = re.compile(
     r"""java\.util\.concurrent\.(ThreadPoolExecutor\.getTask|ForkJoinPool\.awaitWork)
     | .*Queue\.take | (?!.*SynchronousQueue).*Queue\.poll  # connection pools poll that one
-    | java\.lang\.ref\.ReferenceQueue\.remove
+    | java\.lang\.ref\.(ReferenceQueue\.remove | Reference\.waitForReferencePendingList)
     | sun\.nio\.ch\.(SelectorImpl\.lockAndDoSelect|ServerSocketChannelImpl\.accept)
     | java\.net\.ServerSocket\.accept | .*\.(epollWait|epoll_wait|keventWait)
     | .*Thread\w*\.join""",
@@ -30,9 +30,9 @@ _STARTING, _OUTER_LOOP, _WORKING, _IN_JDK, _PAUSED, _IDLE = range(6)
 
 def idle_ns(profile: Analysis, leaf: SelfTime) -> int:
     """The part of a leaf's wall time in which its thread had nothing to do."""
-    if leaf.stack is None or leaf.marker or leaf.wall_ns == leaf.cpu_ns:
+    if leaf.marker or leaf.wall_ns == leaf.cpu_ns or (leaf.stack is None and leaf.subject):
         return 0
-    state = profile.whole.once(_states)[leaf.stack]
+    state = _IDLE if leaf.stack is None else profile.whole.once(_states)[leaf.stack]
     thread = profile.data.threads[leaf.thread]
     never_works = thread.cpu_ns is not None and (
         thread.cpu_ns * _BUSY_PART_OF_AN_IDLE_THREAD < (thread.wall_ns or 0)
@@ -52,7 +52,7 @@ def _states(profile: Analysis) -> list[int]:
 def _moves(frame: Frame) -> tuple[int, ...]:
     """The state after this frame, for each state before it."""
     name = f"{frame.class_name}.{frame.name}"
-    if _FOR_WORK.fullmatch(name):
+    if _FOR_WORK.fullmatch(name) or frame.name == OUTSIDE:
         return (_IDLE,) * 6
     if _PAUSE.fullmatch(name):  # a thread's own `main` or `run` pauses only between its jobs
         return _IDLE, _IDLE, _PAUSED, _IN_JDK, _PAUSED, _IDLE

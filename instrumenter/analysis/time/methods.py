@@ -10,8 +10,8 @@ from instrumenter.analysis.time.tree import Tree, trees
 from instrumenter.analysis.totals import plus
 from instrumenter.model import WRENCH
 
-_SELF_TIMES = frozenset({"self_wall_ns", "self_cpu_ns"})
-_TIMES = _SELF_TIMES | {"wall_ns", "cpu_ns"}
+SELF_TIMES = frozenset({"self_wall_ns", "self_cpu_ns"})
+TIMES = SELF_TIMES | {"wall_ns", "cpu_ns"}
 
 
 def method_figures(profile: Analysis) -> list[MethodFigures]:
@@ -41,7 +41,9 @@ def _fold(profile: Analysis, tree: Tree) -> list[MethodFigures]:
     for tally in tree.seen.tallies:
         figures = of(tally.thread, tally.method)
         figures.calls, figures.thrown, figures.probe_ns = tally.calls, tally.thrown, tally.probe_ns
-        if tally.measured:  # all of a measured method's time, and the least that a hot one has
+        if (
+            tally.measured or tally.wall_ns
+        ):  # all of a measured method's time, and the least that a hot one has
             figures.wall_ns, figures.cpu_ns = tally.wall_ns, tally.cpu_ns
     by_thread: defaultdict[int, list[SelfTime]] = defaultdict(list)
     for leaf in tree.leaves:
@@ -53,7 +55,7 @@ def _fold(profile: Analysis, tree: Tree) -> list[MethodFigures]:
             figures.samples += leaf.samples
             figures.idle_ns += idle_ns(profile, leaf)
             if leaf.estimated and not figures.estimated:
-                figures.estimated = _SELF_TIMES if subject in tree.seen.measured else _TIMES
+                figures.estimated = SELF_TIMES if subject in tree.seen.measured else TIMES
     for thread, leaves in by_thread.items():
         totals, recursive, lacks_callees = _totals(index, leaves)
         has_cpu = any(leaf.cpu_ns is not None for leaf in leaves)
@@ -71,7 +73,7 @@ def _fold(profile: Analysis, tree: Tree) -> list[MethodFigures]:
         if isinstance(subject, str):
             figures.wall_ns, figures.cpu_ns = figures.self_wall_ns, figures.self_cpu_ns
         elif subject not in measured and figures.wall_ns is not None:
-            figures.estimated = _TIMES
+            figures.estimated = TIMES
     return list(found.values())
 
 

@@ -32,8 +32,13 @@ class Observations:
     @cached_property
     def measured(self) -> frozenset[int]:
         """The methods that had every call timed."""
-        hot = {tally.method for tally in self.tallies if not 0 < tally.measured == tally.calls}
+        hot = {tally.method for tally in self.tallies if not _all_timed(tally)}
         return frozenset(tally.method for tally in self.tallies) - hot
+
+
+def _all_timed(tally: Tally) -> bool:
+    # In a window, a call that began earlier has time and no count.
+    return tally.measured >= tally.calls and bool(tally.measured or tally.wall_ns)
 
 
 @dataclass

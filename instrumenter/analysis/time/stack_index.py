@@ -47,27 +47,7 @@ class StackIndex:
 
     @cached_property
     def recursive(self) -> set[int]:
-        """The paths whose last method is also further out."""
-        steps = self.paths.steps
-        # Numbered depth first, each path is followed by all that lie below it.
-        sizes = [1] * len(steps)
-        for path in range(len(steps) - 1, 0, -1):
-            sizes[steps[path][0]] += sizes[path]
-        in_order, next_below = [0] * len(steps), [1] * len(steps)
-        for path in range(1, len(steps)):
-            parent = steps[path][0]
-            place = next_below[parent]
-            in_order[place] = path
-            next_below[parent], next_below[path] = place + sizes[path], place + 1
-        found = set()
-        open_until: dict[Subject, int] = {}
-        for place, path in enumerate(in_order):
-            name = steps[path][1]
-            if place < open_until.get(name, 0):
-                found.add(path)
-            else:
-                open_until[name] = place + sizes[path]
-        return found
+        return repeating(self.paths)
 
     def split_marker(self, stack: int) -> tuple[int | None, str | None]:
         """The stack without a last frame such as [gc], and that frame."""
@@ -76,3 +56,27 @@ class StackIndex:
         if frame.class_name or parent is None or frame.name in (TRUNCATED, OVERFLOW):
             return stack, None
         return parent, frame.name
+
+
+def repeating(paths: PathTable[Subject]) -> set[int]:
+    """The paths whose last name is also further out."""
+    steps = paths.steps
+    # Numbered depth first, each path is followed by all that lie below it.
+    sizes = [1] * len(steps)
+    for path in range(len(steps) - 1, 0, -1):
+        sizes[steps[path][0]] += sizes[path]
+    in_order, next_below = [0] * len(steps), [1] * len(steps)
+    for path in range(1, len(steps)):
+        parent = steps[path][0]
+        place = next_below[parent]
+        in_order[place] = path
+        next_below[parent], next_below[path] = place + sizes[path], place + 1
+    found = set()
+    open_until: dict[Subject, int] = {}
+    for place, path in enumerate(in_order):
+        name = steps[path][1]
+        if place < open_until.get(name, 0):
+            found.add(path)
+        else:
+            open_until[name] = place + sizes[path]
+    return found

@@ -36,6 +36,13 @@ def self_times(profile: Analysis) -> list[SelfTime]:
     return profile.once(_included)
 
 
+def shown_times(profile: Analysis, frames: str) -> list[SelfTime]:
+    """With `--frames all`, also the time outside the included methods."""
+    if frames != "all":
+        return self_times(profile)
+    return [leaf for tree in trees(profile) for leaf in tree.leaves]
+
+
 def _trees(profile: Analysis) -> list[Tree]:
     return [Tree(seen, _Builder(profile, seen).leaves()) for seen in observations(profile)]
 
@@ -158,10 +165,12 @@ class _Builder:
                 slept, stood = slept + stood, 0
             if ran or slept:
                 known = None if cpu is None else ran
-                leaves.append(SelfTime(*place, marker, ran + slept, known, True, sample.count))
+                leaves.append(
+                    SelfTime(*place, marker, ran + slept, known, True, sample.count, True)
+                )
             if stood:
                 count = 0 if ran or slept else sample.count
-                leaves.append(SelfTime(*place, NO_CORE, stood, 0, True, count))
+                leaves.append(SelfTime(*place, NO_CORE, stood, 0, True, count, True))
         left = wall - sum(cpus) - sum(waited) - sum(queued)
         return _Division(leaves, left, (cpu or 0) - sum(cpus))
 

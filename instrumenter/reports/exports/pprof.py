@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.frames import function_names
 from instrumenter.analysis.query import Query
-from instrumenter.analysis.time.weighted_stacks import UNITS, function_names, rootless_names
+from instrumenter.analysis.time.weighted_stacks import UNITS, rootless_names
 from instrumenter.reports.exports import Rendered
 from instrumenter.reports.exports._stacks import Export, jvm_of, prepare
 from instrumenter.reports.pages import describe
@@ -57,16 +58,18 @@ def _fields(profile: Analysis, prepared: Export) -> Iterator[bytes]:
     symbols, data = _Symbols(), profile.data
     kind = symbols.string(prepared.metric), symbols.string(UNITS[prepared.metric])
     yield _message(_SAMPLE_TYPE, _numbers(*kind))
+    names = function_names(profile)
     locations = [
         symbols.location(name, frame.file, frame.line)
-        for name, frame in zip(function_names(profile), data.frames, strict=True)
+        for name, frame in zip(names, data.frames, strict=True)
     ]
     for weighted in prepared.stacks:
         extra = filter(None, (weighted.leaf, *rootless_names(weighted)))
-        stack = [
-            *map(symbols.location, extra),
-            *(locations[f] for f in data.frames_of(weighted.stack)),
-        ]
+        frames = prepared.shown.frames_of(weighted.stack)
+        stack = [locations[frame] for frame in frames]
+        if frames and not weighted.has_line:
+            stack[0] = symbols.location(names[frames[0]], data.frames[frames[0]].file)
+        stack[:0] = map(symbols.location, extra)
         labels = symbols.label("thread", data.threads[weighted.thread].name)
         labels += symbols.label("jvm", jvm_of(profile, weighted))
         labels += symbols.label("estimated", "true" if weighted.estimated else "false")

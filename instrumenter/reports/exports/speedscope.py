@@ -42,7 +42,8 @@ def _chunks(profile: Analysis, prepared: Export, by_jvm: bool) -> Iterator[str]:
         }
         yield ",\n" * bool(position) + _unclosed(head) + ', "samples": ['
         for index, weighted in enumerate(stacks):
-            sample = [frames.setdefault(n, len(frames)) for n in stack_names(profile, weighted)]
+            names = stack_names(profile, prepared.shown, weighted)
+            sample = [frames.setdefault(name, len(frames)) for name in names]
             yield "," * bool(index) + json.dumps(sample, separators=(",", ":"))
         yield "]}"
     yield f'], "shared": {json.dumps({"frames": [{"name": name} for name in frames]})}}}\n'

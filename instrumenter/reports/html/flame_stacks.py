@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.frames import function_names
 from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.query import METRICS, Query
 from instrumenter.analysis.time.weighted_stacks import (
-    function_names,
     rootless_names,
+    stacks_for,
     weighted_stacks,
 )
 
@@ -32,7 +33,7 @@ class FlameStacks:
             for name, frame in zip(labels, profile.data.frames, strict=True)
             if frame.method is not None
         }
-        path_of_stack = paths.of_stacks(profile.data, labels)
+        path_of_stack = paths.of_stacks(stacks_for(profile, query), labels)
         self._values: dict[str, dict[int, Counter[int]]] = {}
         self._estimates: dict[str, dict[int, Counter[int]]] = {}
         for metric in METRICS:

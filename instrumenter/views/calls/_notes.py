@@ -13,6 +13,11 @@ def time_notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
         notes.append(f"{WRENCH} is the probes' own time. It is in the totals of their callers.")
     if UNATTRIBUTED in names:
         notes.append(f"{UNATTRIBUTED} is time in which no sample fell{_blind_spots(profile)}.")
+    if query.frames not in (None, "included"):
+        if profile.data.samples:
+            notes.append("Library frames come from samples, so their calls are not known.")
+        else:
+            notes.append("This profile has no samples, so no library frame has time of its own.")
     return notes + summed_over_threads(profile, query)
 
 

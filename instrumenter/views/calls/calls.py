@@ -28,13 +28,18 @@ def _end(entry_ns: int | None, exit_ns: int | None, wall_ns: int | None) -> int:
     return (entry_ns or 0) + (wall_ns or 0) if exit_ns is None else exit_ns
 
 
-def _notes(profile: Analysis, _: Query, rows: list[Row]) -> list[str]:
-    shown = {row["method_index"] for row in rows}
+def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
+    shown, notes = {row["method_index"] for row in rows}, []
+    if query.from_ns is not None or query.to_ns is not None:
+        notes.append(
+            "--from and --to only filter the slowest calls that were kept of the whole recording. "
+            "For all that ran in the window, use --view methods."
+        )
     if any(t.measured < t.calls and t.method in shown for t in profile.data.tallies):
-        return [
+        notes.append(
             "Not every call was timed, so a slower one may be missing. `mode: exact` times all."
-        ]
-    return []
+        )
+    return notes
 
 
 VIEW = View(

@@ -1,14 +1,17 @@
 """A row for each method or constructor that ran, or for each class or package."""
 
 from collections import defaultdict
+from functools import partial
 from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.names import split_name
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.reasons import why_no_calls
 from instrumenter.analysis.time import latency
-from instrumenter.analysis.time.call_tree import call_tree, outermost
-from instrumenter.analysis.time.figures import MethodFigures
+from instrumenter.analysis.time.call_tree import Node, call_tree, outermost
+from instrumenter.analysis.time.figures import MethodFigures, Subject
+from instrumenter.analysis.time.functions import function_figures
 from instrumenter.analysis.time.methods import method_figures
 from instrumenter.analysis.time.tree import self_times
 from instrumenter.analysis.totals import add_up, count_by_thread, group_name, known_sum, percent
@@ -34,17 +37,18 @@ class _Timing(NamedTuple):
 def _rows(profile: Analysis, query: Query) -> list[Row]:
     threads, methods = profile.threads(query), profile.data.methods
 
-    def key_of(method: int) -> int | str:
-        if query.group_by is None:
-            return profile.same_method[method]
-        return group_name(methods[method].class_name, query.group_by)
+    frames = query.frames or "included"
 
-    groups: defaultdict[int | str, list[MethodFigures]] = defaultdict(list)
-    for part in method_figures(profile):
+    def key_of(subject: Subject) -> Subject:
+        if query.group_by is not None:
+            return _group_of(profile, query.group_by, subject)
+        return profile.same_method[subject] if isinstance(subject, int) else subject
+
+    groups: defaultdict[Subject, list[MethodFigures]] = defaultdict(list)
+    is_plain = frames == "included"
+    for part in method_figures(profile) if is_plain else function_figures(profile, frames):
         if part.thread in threads and (part.calls != 0 or part.wall_ns or part.self_wall_ns):
-            groups[part.method if isinstance(part.method, str) else key_of(part.method)].append(
-                part
-            )
+            groups[key_of(part.method)].append(part)
     rows = []
     for key, parts in groups.items():
         row = add_up(parts, _FIGURES)
@@ -67,8 +71,16 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
     if query.group_by is None:
         _add_latencies(profile, threads, rows)
     else:
-        _total_groups(profile, threads, query.group_by, rows)
+        _total_groups(profile, call_tree(profile, threads, frames), query.group_by, rows)
     return rows
+
+
+def _group_of(profile: Analysis, group_by: str, subject: Subject) -> str:
+    if isinstance(subject, int):
+        return group_name(profile.data.methods[subject].class_name, group_by)
+    if subject.endswith("]"):  # a marker, or native code after its library
+        return subject[subject.rindex("[") :]
+    return group_name(split_name(subject)[0], group_by)
 
 
 def _add_shares(profile: Analysis, threads: set[int], rows: list[Row]) -> None:
@@ -117,11 +129,9 @@ def _add_latencies(profile: Analysis, threads: set[int], rows: list[Row]) -> Non
                 row["estimated_fields"].update(latency.FIELDS)
 
 
-def _total_groups(profile: Analysis, threads: set[int], group_by: str, rows: list[Row]) -> None:
+def _total_groups(profile: Analysis, tree: Node, group_by: str, rows: list[Row]) -> None:
     """A group's total counts its outermost calls only, since its methods call one another."""
-    methods = profile.data.methods
-    tree = call_tree(profile, threads)
-    entries = outermost(tree, lambda method: group_name(methods[method].class_name, group_by))
+    entries = outermost(tree, partial(_group_of, profile, group_by))
     some_stack_is_cut = any(node.key in (TRUNCATED, OVERFLOW, UNSAMPLED) for node in tree.children)
     for row in rows:
         row[group_by] = row["method"]
@@ -197,7 +207,7 @@ VIEW = View(
     why_empty=why_no_calls,
     sort=("self_wall_ns", "calls"),
     rank="busy_ns",
-    options=frozenset({"thread", "group_by"}),
+    options=frozenset({"thread", "group_by", "window", "frames"}),
     complete=_complete,
     notes=_notes,
     next_step=to_sites,

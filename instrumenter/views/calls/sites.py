@@ -25,6 +25,18 @@ _SITES = Sites(
 )
 
 
+def _complete(profile: Analysis, row: Row) -> None:
+    _SITES.complete(profile, row)
+    if isinstance(row["stack"], int) and row["stack"] not in profile.whole.once(_walked):
+        # One sample stands for the site, and the line that it found is only one of many.
+        first, *callers = profile.stack(row["stack"])
+        row["stack"] = [re.sub(r":\d+\)$", ")", first), *callers]
+
+
+def _walked(profile: Analysis) -> set[int]:
+    return {site.stack for site in profile.data.sites}
+
+
 def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
     notes = summed_over_threads(profile, query)
     for row in rows if "adaptive" in profile.modes else ():
@@ -56,8 +68,8 @@ VIEW = View(
     rows=_SITES.rows,
     why_empty=why_no_stacks,
     sort=("wall_ns", "calls"),
-    options=frozenset({"thread", "site"}),
-    complete=_SITES.complete,
+    options=frozenset({"thread", "site", "window"}),
+    complete=_complete,
     notes=_notes,
     next_step=partial(to_site, "sites"),
 )

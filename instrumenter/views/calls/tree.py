@@ -16,7 +16,7 @@ _FIGURES = ("calls", "wall_ns", "self_wall_ns", "cpu_ns", "self_cpu_ns")
 
 
 def _rows(profile: Analysis, query: Query) -> list[Row]:
-    root = call_tree(profile, profile.threads(query))
+    root = call_tree(profile, profile.threads(query), query.frames or "included")
     times = [node.wall_ns or 0 for _, node in walk(root)]
     least_ns = 0
     if query.limit and times and query.match is None and query.sort is None and not query.reverse:
@@ -104,6 +104,7 @@ VIEW = View(
     rows=_rows,
     why_empty=why_no_stacks,
     sort=("wall_ns", "calls"),
+    options=frozenset({"thread", "window", "frames"}),
     notes=time_notes,
     next_step=to_sites,
     arrange=_arrange,

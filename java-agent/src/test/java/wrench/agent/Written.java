@@ -40,6 +40,7 @@ public final class Written implements Tables {
     try {
       Written written = new Written(recording.snapshot());
       sources.forEach(source -> source.write(written));
+      sources.forEach(source -> source.writeTotals(written));
       return written;
     } finally {
       recording.lock.unlock();

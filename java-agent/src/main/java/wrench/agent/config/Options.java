@@ -57,7 +57,7 @@ public final class Options {
     includeChosen = given.isEmpty();
     include = includeChosen ? ownPackages(matchMethods) : given;
     exclude = all("exclude");
-    stackDepth = (int) Math.min(number("stack_depth", 128, 1), 1000);
+    stackDepth = (int) Math.min(number("stack_depth", 512, 1), 1000);
     long heapShare = Math.min(Runtime.getRuntime().maxMemory() / 8, 128 * MEGABYTE);
     memoryBytes = number("memory", Math.max(heapShare, 4 * MEGABYTE), 2 * MEGABYTE);
     intervalMillis = number("interval", 1000, 1);

@@ -11,6 +11,8 @@ import wrench.agent.hotspot.Fields;
 /** Everything that the probes and samples gather between a start and a stop. */
 public final class Recording {
   private static final long SPARE_HEAP_NANOS = 500_000_000;
+  private static final ChangeTable CLOCKS =
+      new ChangeTable("thread", 1, "thread", "cpu_ns", "wall_ns");
 
   public final Methods methods;
   public final Classes classes;
@@ -19,6 +21,7 @@ public final class Recording {
   public final Stacks stacks;
   public final TimingPolicy policy;
   public final LiveThreads threads;
+  public final Intervals intervals;
 
   /** Orders the agent's own threads as they fold logs, add samples and write. No probe takes it. */
   public final ReentrantLock lock = new ReentrantLock();
@@ -38,6 +41,7 @@ public final class Recording {
   volatile boolean stackWasFull;
 
   private final EndedThreads ended = new EndedThreads(this);
+  private final SpilledCounts spilledCounts = new SpilledCounts(this);
   private final SharedTable<MethodTiming> timings;
 
   private volatile Throwable probeFault;
@@ -53,13 +57,14 @@ public final class Recording {
     stacks = new Stacks(methods, budget, stackDepth);
     policy = new TimingPolicy(timed, methods.counters);
     threads = new LiveThreads(this);
+    intervals = new Intervals(this);
     timings = new SharedTable<>(budget.limit / 8192, budget);
     backtraceChunkBytes = Backtrace.chunkBytes(classes);
     markStart();
   }
 
   public void start() {
-    SpilledCounts.clear(this);
+    spilledCounts.clear();
     methods.wholeBudget = budget;
     if (policy.timed == TimingPolicy.Timed.AFFORDABLE || policy.timed == TimingPolicy.Timed.NONE) {
       PlainRow.carryInto(this);
@@ -114,7 +119,7 @@ public final class Recording {
     for (ThreadLog log : ended.list()) {
       all.add(new ThreadSnapshot(log));
     }
-    ThreadLog spilled = SpilledCounts.asLog(this);
+    ThreadLog spilled = spilledCounts.asLog();
     if (spilled != null) {
       all.add(new ThreadSnapshot(spilled));
     }
@@ -150,7 +155,10 @@ public final class Recording {
   /** Adds what a platform thread's clocks have run since last time. The caller holds the lock. */
   public void addClocks(long threadId, String name, long wall, long cpu, boolean last) {
     ThreadLog probed = probedLog(threadId);
-    (probed != null ? probed : ended.logForLive(threadId, name, false)).addClocks(wall, cpu);
+    ThreadLog log = probed != null ? probed : ended.logForLive(threadId, name, false);
+    log.addClocks(wall, cpu);
+    long now = elapsedNanos();
+    intervals.add(CLOCKS, new Object[] {log}, now, now, Math.max(cpu, 0), wall);
     if (last) {
       ended.ended(threadId);
     }

@@ -2,9 +2,16 @@ package wrench.agent.core;
 
 /** The counts that found no room under their own thread, and went to their method or class. */
 final class SpilledCounts {
-  private SpilledCounts() {}
+  private final Recording recording;
+  private final ThreadLog log;
 
-  static void clear(Recording recording) {
+  SpilledCounts(Recording recording) {
+    this.recording = recording;
+    log = new ThreadLog(recording, 0);
+    log.name = EndedThreads.OTHERS;
+  }
+
+  void clear() {
     for (MethodInfo method : recording.methods.all()) {
       method.spilledCalls.add(-method.spilledCalls.get());
       method.spilledThrown.add(-method.spilledThrown.get());
@@ -15,9 +22,9 @@ final class SpilledCounts {
   }
 
   /** Null if there are none. */
-  static ThreadLog asLog(Recording recording) {
-    ThreadLog log = new ThreadLog(recording, 0);
-    log.name = EndedThreads.OTHERS;
+  ThreadLog asLog() {
+    log.tallies.clear();
+    log.allocations.clear();
     boolean any = false;
     for (MethodInfo method : recording.methods.all()) {
       if (method.spilledCalls.get() > 0) {

@@ -20,6 +20,9 @@ public interface Monitor extends TableSource {
   /** Brings its figures up to date for a snapshot. The caller holds no lock. */
   default void collect() {}
 
+  /** An interval is about to end. The caller holds no lock. */
+  default void endOfInterval() {}
+
   /** The recording has ended, and polling with it: take a last look, and let go of the JVM. */
   default void stop() {}
 }

@@ -82,6 +82,8 @@ public final class ProfileFile {
           recording.notes.error("writing " + source.getClass().getSimpleName(), fault);
         }
       }
+      TotalsReading.write(recording, sources, text);
+      IntervalTables.write(recording, text);
       if (recording.stacks.overflowed()) {
         recording.notes.note(
             "overflow",

@@ -1,6 +1,7 @@
 package wrench.agent.output;
 
 import java.util.List;
+import wrench.agent.core.ChangeTable;
 import wrench.agent.core.ThreadSnapshot;
 
 /** Takes the tables of a profile, one after another. */
@@ -10,6 +11,11 @@ public interface Tables {
 
   /** Starts a table, and so ends the one before. */
   void table(String name, String... columns);
+
+  /** Starts a table whose figures only add up. For {@link TableSource#writeTotals}. */
+  default void totals(ChangeTable table) {
+    table(table.name, table.columns);
+  }
 
   /**
    * Adds a row of nulls, booleans, numbers, strings, lists and maps. A {@code Stack}, {@code

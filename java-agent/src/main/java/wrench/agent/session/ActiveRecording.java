@@ -9,6 +9,7 @@ import wrench.agent.features.FeatureContext;
 import wrench.agent.features.Monitor;
 import wrench.agent.hotspot.ThreadMeters;
 import wrench.agent.jfr.JfrFeed;
+import wrench.agent.output.TotalsReading;
 
 /** A recording with the monitors that feed it. */
 final class ActiveRecording {
@@ -62,6 +63,14 @@ final class ActiveRecording {
         recording.notes.error("collecting", fault);
       }
     }
+  }
+
+  /** The caller holds no lock. */
+  void closeInterval() {
+    for (Monitor monitor : monitors) {
+      monitor.endOfInterval();
+    }
+    TotalsReading.closeInterval(recording, monitors);
   }
 
   /** Brings in the flight recorder's events. The caller holds no lock. */

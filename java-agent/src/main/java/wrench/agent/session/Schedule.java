@@ -22,6 +22,8 @@ final class Schedule implements Monitor {
   private long refreshAt;
   private long harvestAt = createdAt + HARVEST_NANOS;
   private long openedAt;
+  private ActiveRecording divided;
+  private long intervalEnd;
   private boolean opened;
   private boolean refreshed;
   private volatile boolean refreshWanted;
@@ -58,6 +60,7 @@ final class Schedule implements Monitor {
         return 0;
       }
     }
+    long untilInterval = active.kept ? divide(active) : Long.MAX_VALUE;
     active.tendJfr();
     // Such work must not make the recording start or end late.
     boolean edgeIsNear = untilEdge < 150 * MILLI;
@@ -78,7 +81,26 @@ final class Schedule implements Monitor {
     }
     long after = System.nanoTime();
     long untilRefresh = edgeIsNear ? Long.MAX_VALUE : refreshAt - after;
-    return Math.min(Math.min(untilEdge - (after - now), untilRefresh), TENDING_NANOS);
+    return Math.min(
+        Math.min(Math.min(untilEdge, untilInterval) - (after - now), untilRefresh), TENDING_NANOS);
+  }
+
+  /** Ends an interval if that is due, and returns the time until the next end. */
+  private long divide(ActiveRecording active) {
+    long length = options.intervalMillis * MILLI;
+    if (divided != active) {
+      divided = active;
+      intervalEnd = length;
+    }
+    if (active.recording.elapsedNanos() >= intervalEnd) {
+      boolean first = intervalEnd == length;
+      long before = ThreadMeters.ownWorkNanos();
+      active.closeInterval();
+      long pause = first ? 0 : 100 * (ThreadMeters.ownWorkNanos() - before - CHEAP_NANOS / 2);
+      // Whole multiples, so that a window of round figures needs no widening.
+      intervalEnd = ((active.recording.elapsedNanos() + Math.max(pause, 0)) / length + 1) * length;
+    }
+    return intervalEnd - active.recording.elapsedNanos();
   }
 
   private void refreshEarly(long recordingStart) {

@@ -5,6 +5,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import wrench.agent.core.ChangeTable;
 import wrench.agent.core.Latency;
 import wrench.agent.core.MethodCounts;
 import wrench.agent.core.MethodInfo;
@@ -20,6 +21,28 @@ import wrench.agent.output.Tables;
 
 /** Writes the calls that the probes counted and timed. */
 final class CallTables implements Monitor {
+  private static final ChangeTable TALLIES =
+      new ChangeTable(
+          "tallies", 2, "thread", "method", "calls", "thrown", "measured", "wall_ns", "cpu_ns");
+  private static final ChangeTable SITES =
+      new ChangeTable(
+          "sites",
+          3,
+          "thread",
+          "method",
+          "stack",
+          "measured",
+          "wall_ns",
+          "cpu_ns",
+          "own_wall_ns",
+          "own_cpu_ns",
+          "shared_wall_ns",
+          "shared_cpu_ns",
+          "walks",
+          "weight",
+          "probe_wall_ns",
+          "probe_cpu_ns");
+
   private final Recording recording;
 
   CallTables(Recording recording) {
@@ -28,16 +51,20 @@ final class CallTables implements Monitor {
 
   @Override
   public void write(Tables out) {
-    // Threads go on meanwhile. The counts come last, so no part is more than its whole.
-    sites(out);
     slowCalls(out);
     latencies(out);
-    tallies(out);
     probeCosts(out);
   }
 
+  @Override
+  public void writeTotals(Tables out) {
+    // Threads go on meanwhile. The counts come last, so no part is more than its whole.
+    sites(out);
+    tallies(out);
+  }
+
   private void tallies(Tables out) {
-    out.table("tallies", "thread", "method", "calls", "thrown", "measured", "wall_ns", "cpu_ns");
+    out.totals(TALLIES);
     for (ThreadSnapshot thread : out.threads()) {
       for (MethodCounts tally : thread.tallies()) {
         boolean timed = tally.measured > 0;
@@ -56,22 +83,7 @@ final class CallTables implements Monitor {
   }
 
   private void sites(Tables out) {
-    out.table(
-        "sites",
-        "thread",
-        "method",
-        "stack",
-        "measured",
-        "wall_ns",
-        "cpu_ns",
-        "own_wall_ns",
-        "own_cpu_ns",
-        "shared_wall_ns",
-        "shared_cpu_ns",
-        "walks",
-        "weight",
-        "probe_wall_ns",
-        "probe_cpu_ns");
+    out.totals(SITES);
     for (ThreadSnapshot thread : out.threads()) {
       ThreadLog log = thread.log;
       for (Site site : thread.sites()) {

@@ -38,7 +38,9 @@ final class ParkedVirtualThreads {
     for (Thread thread : some.threads) {
       if (isParked(thread)) {
         Sample sample = StackTraces.sampleOf(recording, thread, thread.getStackTrace());
+        sample.at = recording.startedAt + lookedAt;
         sample.waitingNanos = (long) ((at - lookedAt) * some.weight());
+        sample.weight = some.weight();
         if (isParked(thread)) {
           samples.add(sample);
         }

@@ -74,7 +74,7 @@ final class SafepointSampler {
           && look.cpuReading >= 0
           && look.cpuReading == before.cpuReading) {
         // It has not run, so it has been where it was all along.
-        Sample sample = new Sample(id, thread.getName(), now);
+        Sample sample = new Sample(id, thread.getName(), lookedAt);
         sample.stack = look.waitingAt = before.waitingAt;
         sample.waitingNanos = now - lookedAt;
         samples.add(sample);
@@ -114,6 +114,7 @@ final class SafepointSampler {
         Sample sample = StackTraces.sampleOf(recording, look.thread, frames);
         // A look that came late, as after a collection, says nothing about the time that it missed.
         long period = Math.max(dueAt - lookedAt, 0);
+        sample.at -= waiting ? period : 0;
         sample.waitingNanos = waiting ? period : 0;
         sample.cpuNanos = waiting ? 0 : period;
         look.waitingAt = waiting ? sample.stack : null;

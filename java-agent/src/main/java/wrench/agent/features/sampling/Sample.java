@@ -10,8 +10,8 @@ final class Sample implements Comparable<Sample> {
   final long threadId;
   final String threadName;
 
-  /** A reading of the nano clock. */
-  final long at;
+  /** A reading of the nano clock. The wall time that it stands for begins there. */
+  long at;
 
   boolean virtual;
 
@@ -22,6 +22,9 @@ final class Sample implements Comparable<Sample> {
 
   /** Null if the sampler could not read it. */
   Stack stack;
+
+  /** The threads that it stands for, where only some were looked at. */
+  double weight = 1;
 
   long count = 1;
   long cpuNanos;

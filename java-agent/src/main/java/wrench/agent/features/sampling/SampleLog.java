@@ -3,6 +3,7 @@ package wrench.agent.features.sampling;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import wrench.agent.core.ChangeTable;
 import wrench.agent.core.Recording;
 import wrench.agent.core.Stack;
 import wrench.agent.core.StackTotal;
@@ -12,6 +13,12 @@ import wrench.agent.output.Tables;
 
 /** Adds samples to their threads' logs, and writes them. */
 final class SampleLog {
+  private static final ChangeTable TIME =
+      new ChangeTable(
+          "samples", 2, "thread", "stack", "count", "cpu_ns", "running_ns", "waiting_ns");
+  private static final ChangeTable ALLOCATIONS =
+      new ChangeTable("allocation_samples", 3, "thread", "class_ref", "stack", "count", "bytes");
+
   private final Recording recording;
   private final Queue<Sample> unsaved = new ConcurrentLinkedQueue<>();
   private long cpuSamples;
@@ -49,13 +56,13 @@ final class SampleLog {
   }
 
   void write(Tables out) {
-    out.table("samples", "thread", "stack", "count", "cpu_ns", "running_ns", "waiting_ns");
+    out.table(TIME.name, TIME.columns);
     for (ThreadSnapshot thread : out.threads()) {
       for (StackTotal sum : thread.log.samples.list()) {
         out.row(thread.log, sum.stack, sum.count, sum.cpuNanos, sum.runningNanos, sum.waitingNanos);
       }
     }
-    out.table("allocation_samples", "thread", "class_ref", "stack", "count", "bytes");
+    out.table(ALLOCATIONS.name, ALLOCATIONS.columns);
     for (ThreadSnapshot thread : out.threads()) {
       for (StackTotal sum : thread.log.allocationSamples.list()) {
         out.row(thread.log, sum.type, sum.stack, sum.count, sum.weight);
@@ -68,16 +75,42 @@ final class SampleLog {
       if (sample.stack == null || (sample.allocated != null && !isApplications(sample.stack))) {
         continue;
       }
-      StackTotal sum = logOf(sample).samplesAt(sample.allocated, sample.stack);
+      ThreadLog log = logOf(sample);
+      StackTotal sum = log.samplesAt(sample.allocated, sample.stack);
       if (sum != null) {
         sum.count += sample.count;
         sum.weight += sample.bytes;
         sum.cpuNanos += sample.cpuNanos;
         sum.runningNanos += sample.runningNanos;
         sum.waitingNanos += sample.waitingNanos;
+        addToIntervals(sample, log, sum.stack);
       }
       cpuSamples += sample.cpuNanos > 0 ? 1 : 0;
       cpuNanos += sample.cpuNanos;
+    }
+  }
+
+  private void addToIntervals(Sample sample, ThreadLog log, Stack stack) {
+    long from = sample.at - recording.startedAt;
+    long to = from + (long) ((sample.runningNanos + sample.waitingNanos) / sample.weight);
+    if (sample.allocated == null) {
+      recording.intervals.add(
+          TIME,
+          new Object[] {log, stack},
+          from,
+          to,
+          sample.count,
+          sample.cpuNanos,
+          sample.runningNanos,
+          sample.waitingNanos);
+    } else {
+      recording.intervals.add(
+          ALLOCATIONS,
+          new Object[] {log, sample.allocated, stack},
+          from,
+          to,
+          sample.count,
+          sample.bytes);
     }
   }
 

@@ -146,6 +146,11 @@ public final class ThreadMonitor implements Monitor {
   }
 
   @Override
+  public void endOfInterval() {
+    collect();
+  }
+
+  @Override
   public void stop() {
     lastLook();
     clocks.save(true);

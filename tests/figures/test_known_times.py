@@ -1,0 +1,92 @@
+"""Programs that measure their own times. benchmarks/times.py has the figures."""
+
+import pytest
+
+from tests.figures.conftest import printed
+from tests.support import all_jdks, compile_program, profile, wrench
+
+CASES = ("short", "copy", "collect", "socket", "bursts", "crowd", "names", "deep")
+BLIND_SPOTS = ("copy", "collect", "crowd")
+
+
+def record_cases(cases, milliseconds, *options):
+    program = compile_program("figures", "com.example.Times")
+    config = {"exclude": r".*\$Truth.*"}
+    newest = max(all_jdks(), key=lambda jdk: jdk.major)
+    return profile(program, *options, config=config, args=[milliseconds, *cases], jdk=newest)
+
+
+def by_name(run, thread, **options):
+    rows = run.rows(thread=f"^{thread}(-\\d+)?$", **options)
+    return {row["method"].partition("(")[0].rpartition(".")[2]: row for row in rows}
+
+
+@pytest.fixture(scope="module", params=["adaptive", "sample"])
+def run(request):
+    return record_cases(CASES, 700, "--mode", request.param)
+
+
+def test_brief_methods_share_the_time_and_their_loop_has_next_to_none(run):
+    cpu = {name: row["self_cpu_ns"] or 0 for name, row in by_name(run, "short").items()}
+    whole = cpu["heavy"] + cpu["light"] + cpu["brief"]
+    assert cpu["heavy"] / whole == pytest.approx(0.75, abs=0.2)
+    assert cpu["brief"] / whole < 0.15
+
+
+@pytest.mark.parametrize(
+    ("case", "method", "clock"),
+    [
+        ("copy", "copy", "cpu"),
+        ("collect", "collect", "wall"),
+        ("socket", "work", "cpu"),
+        ("bursts", "burst", "cpu"),
+        ("crowd", "grind", "wall"),
+        ("crowd", "grind", "cpu"),
+        ("deep", "bottom", "cpu"),
+    ],
+)
+def test_a_method_has_the_time_that_it_took(run, case, method, clock):
+    row = by_name(run, case)[method]
+    assert row[f"self_{clock}_ns"] == pytest.approx(printed(run)[f"{case}-{clock}"], rel=0.4)
+
+
+def test_a_wait_for_a_socket_is_not_cpu_time(run):
+    rows = by_name(run, "socket")
+    assert rows["read"]["self_cpu_ns"] < rows["work"]["self_cpu_ns"] / 2
+
+
+def test_one_busy_thread_among_two_hundred_has_its_own_name(run):
+    assert list(run.row("methods", ".toil(")["threads"]) == ["member-137"]
+
+
+def test_a_caller_beyond_the_stack_depth_keeps_its_total(run):
+    descend = by_name(run, "deep")["descend"]
+    assert descend["wall_ns"] == pytest.approx(printed(run)["deep-wall"], rel=0.25)
+    deepest = max(len(row["stack"]) for row in run.rows("sites", match="bottom"))
+    assert deepest == 512 + 1
+
+
+def test_little_is_unattributed(run):
+    rows = {row["method"]: row["self_cpu_ns"] or 0 for row in run.rows()}
+    assert rows.get("[unattributed]", 0) < 0.1 * sum(rows.values())
+
+
+def test_short_lived_threads_have_their_share_of_allocation():
+    sites = record_cases(["litter"], 0, "--mode", "sample").rows("allocation-sites")
+    brief, long = (
+        sum(row["bytes"] for row in sites if name in row["stack"][0])
+        for name in ("litterBriefly", "litterLong")
+    )
+    assert brief / (brief + long) == pytest.approx(0.5, abs=0.15)
+
+
+def test_the_fallback_names_its_blind_spots_and_blames_no_bystander():
+    run = record_cases(BLIND_SPOTS, 500, "--mode", "sample", "--sampler", "jfr")
+    for case, method in zip(BLIND_SPOTS, ("copy", "collect", "grind"), strict=True):
+        rows = by_name(run, case)
+        fair = sum(
+            rows[name]["self_wall_ns"] for name in (method, "[unattributed]") if name in rows
+        )
+        assert fair > 0.7 * printed(run)[f"{case}-wall"], case
+    report = wrench("report", run.path, "--limit", "0").stdout
+    assert "blind spots are intrinsics" in " ".join(report.split())

@@ -1,0 +1,43 @@
+"""A recording of a program with two phases, which share no interval."""
+
+from typing import NamedTuple
+
+import instrumenter
+from instrumenter.profile import Profile
+from tests.support.cache import scratch_folder
+from tests.support.commands import WRENCH, running
+from tests.support.profiling import agent_errors
+from tests.support.programs import compile_program
+from tests.support.waiting import eventually
+
+
+class Acts(NamedTuple):
+    profile: Profile
+    first: tuple[int, int]  # the ends of a window, in nanoseconds
+    second: tuple[int, int]
+
+
+def record_acts(*options):
+    """`first` makes 300 million calls of `step`; `second` is called 500 times and formats text."""
+    folder = scratch_folder()
+    path, config = folder / "acts.wrench", folder / "quick.yaml"
+    config.write_text("interval: 100ms")
+    program = compile_program("figures", "com.example.Acts")
+
+    def interval_after(epoch_ms):
+        profile = path.exists() and instrumenter.load(path)
+        moment = profile and (epoch_ms + 2 - profile.recordings[0]["started_ms"]) * 1_000_000
+        starts = [each.start_ns for each in profile.data.intervals] if profile else []
+        return next((start for start in starts if start > moment), None)
+
+    command = [*WRENCH, "run", *program.wrench_arguments, "-q", "-o", path, "-c", config, *options]
+    with running(command) as process:
+        edges = [eventually(lambda: interval_after(0))]
+        for act in ("first", "second"):
+            process.stdin.write(f"{act}\n")
+            process.stdin.flush()
+            end = int(process.stdout.readline().split()[1])
+            edges.append(eventually(lambda end=end: interval_after(end)))
+        process.communicate()
+    assert not agent_errors(path)
+    return Acts(instrumenter.load(path), (edges[0], edges[1]), (edges[1], edges[2]))
