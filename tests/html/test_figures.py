@@ -28,7 +28,8 @@ def sections():
 @pytest.mark.parametrize("view", ["methods", "sites", "allocations", "allocation-sites"])
 def test_a_table_holds_the_views_figures(sections, view):
     expected = shop().profile().rows(view)
-    fields = [c.field for c in expected.columns if c.kind in ("name", "count", "time", "bytes")]
+    shown = [c for c in expected.columns if not c.quiet or any(row[c.field] for row in expected)]
+    fields = [c.field for c in shown if c.kind in ("name", "count", "time", "bytes")]
     assert [[row.get(field) for field in fields] for row in rows_of(sections, view)] == [
         [row[field] for field in fields] for row in expected
     ]
