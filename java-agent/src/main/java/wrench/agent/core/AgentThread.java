@@ -1,6 +1,7 @@
 package wrench.agent.core;
 
 import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 import wrench.agent.hotspot.AtomicCounter;
 import wrench.agent.hotspot.AtomicSlot;
 import wrench.agent.hotspot.ClassNames;
@@ -81,6 +82,13 @@ public abstract class AgentThread extends Thread {
     setDaemon(true);
     setContextClassLoader(null);
     start();
+  }
+
+  /** Unlike {@code join}, this leaves an interrupt of the application's thread as it is. */
+  public final void awaitEnd() {
+    while (isAlive()) {
+      LockSupport.parkNanos(200_000);
+    }
   }
 
   @Override

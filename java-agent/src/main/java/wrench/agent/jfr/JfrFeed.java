@@ -67,7 +67,8 @@ public final class JfrFeed {
   /** Returns when the recorder runs, has failed to, or must wait for room in the heap. */
   public void startNow() {
     if (mayStart()) {
-      batches.turn(true);
+      // The recorder's threads join the group of the thread that starts it.
+      inBackground("flight-start", true).awaitEnd();
     }
   }
 

@@ -70,7 +70,7 @@ final class AsyncProfilerLibrary {
     }
   }
 
-  private static boolean anotherCopyIsLoaded() {
+  static boolean anotherCopyIsLoaded() {
     boolean found = false;
     for (String flag : JvmFlags.all()) {
       found |= isOthers(flag) && (flag.startsWith("-agentpath:") || flag.startsWith("-agentlib:"));

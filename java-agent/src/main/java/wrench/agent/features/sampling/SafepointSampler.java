@@ -78,7 +78,13 @@ final class SafepointSampler {
         sample.stack = look.waitingAt = before.waitingAt;
         sample.waitingNanos = now - lookedAt;
         samples.add(sample);
-      } else if (runningToo || thread.getState() != Thread.State.RUNNABLE || isInNative(id)) {
+      } else if (runningToo
+          || thread.getState() != Thread.State.RUNNABLE
+          || isInNative(id)
+          || (before != null
+              && look.cpuReading >= 0
+              && 2 * (look.cpuReading - before.cpuReading) < now - lookedAt)) {
+        // The last kind may be waiting inside the JVM, as for a collection that it asked for.
         toWalk.add(look);
       }
     }

@@ -2,6 +2,7 @@ package wrench.agent.features.sampling;
 
 import java.util.HashMap;
 import java.util.Map;
+import wrench.agent.core.AgentThread;
 import wrench.agent.features.FeatureContext;
 import wrench.agent.features.Monitor;
 import wrench.agent.hotspot.JvmFlags;
@@ -13,6 +14,7 @@ final class Sampler implements Monitor {
   private final SampleLog log;
   private final ParkedVirtualThreads parked;
   private volatile SampleSource source;
+private boolean stopped;
 
   Sampler(FeatureContext context) {
     this.context = context;
@@ -20,8 +22,21 @@ final class Sampler implements Monitor {
     parked = new ParkedVirtualThreads(context.recording, log);
   }
 
+  /** A sampler's threads join the group of the thread that starts it. */
   @Override
   public void start() {
+    AgentThread starter = new AgentThread("sampler-start") {
+      @Override
+      protected void work() { choose(); }
+
+      @Override
+      protected void failed(Throwable fault) { context.recording.notes.error("starting the sampler", fault); }
+    };
+    starter.launch();
+    starter.awaitEnd();
+  }
+
+  private void choose() {
     String wanted = context.options.sampler;
     if (!wanted.equals("jfr")) {
       try {
@@ -36,8 +51,13 @@ final class Sampler implements Monitor {
         }
       }
     }
-    source = new JfrSource(context, log);
-    source.start();
+    fallBack();
+  }
+
+  private void fallBack() {
+    SampleSource fallback = new JfrSource(context, log);
+    source = fallback;
+    fallback.start();
   }
 
   @Override
@@ -46,13 +66,20 @@ final class Sampler implements Monitor {
   }
 
   @Override
-  public void collect() {
+  public synchronized void collect() {
+    // Each start of a batch would take the signals back from a copy that the user has since loaded.
+    if (!stopped && source instanceof AsyncProfilerSource && AsyncProfilerLibrary.anotherCopyIsLoaded()) {
+      source.stop();
+      context.recording.notes.note("sampler", "async-profiler was stopped, because this JVM has since loaded another copy of it.");
+      fallBack();
+    }
     source.collect();
     log.flush();
   }
 
   @Override
-  public void stop() {
+  public synchronized void stop() {
+    stopped = true;
     if (source != null) {
       source.stop();
     }
