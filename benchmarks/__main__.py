@@ -1,9 +1,25 @@
-"""Runs the benchmarks of docs/overhead.md in turn. It takes over an hour, on an idle machine."""
+"""The benchmarks of docs/overhead.md, for an idle machine: over an hour, or five minutes."""
 
-from benchmarks import accuracy, call_cost, overhead, startup
+import argparse
 
-overhead.main(["--lengths", "long"])
-overhead.main(["--lengths", "short", "--rounds", "3"])
-call_cost.main()
-accuracy.main([])
-startup.main()
+from benchmarks import accuracy, call_cost, overhead, service, startup, times, wide
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--quick", action="store_true", help="the five-minute form")
+if parser.parse_args().quick:
+    tools = ["adaptive", "few classes", "sample", "JaCoCo"]
+    programs = ["rhino", "h2", "server"]
+    overhead.main(
+        ["--lengths", "long", "--rounds", "1", "--tools", *tools, "--programs", *programs]
+    )
+    wide.main(rounds=5)
+    times.main([])
+else:
+    overhead.main(["--lengths", "long"])
+    overhead.main(["--lengths", "short", "--rounds", "3"])
+    service.main([])
+    wide.main()
+    call_cost.main()
+    times.main([])
+    accuracy.main([])
+startup.main([])

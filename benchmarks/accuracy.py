@@ -4,6 +4,7 @@ python -m benchmarks.accuracy [--programs ...] [--rounds N]
 
 A sample belongs to its innermost included frame. Overlap is the sum, over methods, of the smaller
 of two shares. Overloads count as one method, since collapsed stacks do not tell them apart.
+[unattributed] counts against wrench. [wrench], which the untouched program lacks, is left out.
 """
 
 import argparse
@@ -18,6 +19,8 @@ from benchmarks import profilers
 from benchmarks.programs import NAMES, workload
 from tests.support import ROOT, compile_program
 from tests.support.cache import scratch_folder
+
+WAYS = {"adaptive": (), "--twice": ("--twice",)}
 
 
 def _innermost(frames, load):
@@ -41,22 +44,9 @@ def async_profiler_times(load):
     return times
 
 
-def flight_recorder_times(load):
-    path = scratch_folder() / "samples.jfr"
-    event = "jdk.ExecutionSample"
-    profilers.measure(
-        profilers.flight_recorder(load.java_arguments, event, {"period": "4 ms"}, path)
-    )
-    command = [profilers.JDK.tool("jfr"), "print", "--stack-depth", 64, "--events", event, path]
-    samples = profilers.measure(command).stdout.split(event)[1:]
-    return Counter(_innermost(re.findall(r"^    (\S+)\(", each, re.M), load) for each in samples)
-
-
-def wrench_times(load, mode):
+def wrench_times(load, *options):
     path = scratch_folder() / "run.wrench"
-    profilers.measure(
-        profilers.wrench(load.program, load.args, load.include, "--mode", mode, "-o", path)
-    )
+    profilers.measure(profilers.wrench(load.program, load.args, load.include, *options, "-o", path))
     times = Counter()
     for row in instrumenter.load(path).rows():
         times[row["method"].partition("(")[0]] += row["self_cpu_ns"] or 0
@@ -64,20 +54,19 @@ def wrench_times(load, mode):
 
 
 def agreement(truth, times):
-    """The overlap, and how many of the true ten hottest are among the other's ten."""
+    """The overlap, and how many of the true ten hottest it has, and its share of [unattributed]."""
     shares = []
     for counts in (truth, times):
-        known = {
-            name: count for name, count in counts.items() if name not in (None, "[unattributed]")
-        }
+        known = {name: count for name, count in counts.items() if name not in (None, "[wrench]")}
         shares.append(Counter({name: count / sum(known.values()) for name, count in known.items()}))
     true_ten, other_ten = ({name for name, _ in each.most_common(10)} for each in shares)
-    return 100 * (shares[0] & shares[1]).total(), len(true_ten & other_ten)
+    overlap = 100 * (shares[0] & shares[1]).total()
+    return overlap, len(true_ten & other_ten), 100 * shares[1]["[unattributed]"]
 
 
 def _spread(figures):
     """The median, and the range."""
-    return f"{statistics.median(figures):.0f} ({min(figures):.0f} to {max(figures):.0f})"
+    return f"{statistics.median(figures):.1f} ({min(figures):.1f} to {max(figures):.1f})"
 
 
 def _summarise(rounds):
@@ -86,8 +75,8 @@ def _summarise(rounds):
 
 def agreements(load):
     truth = async_profiler_times(load)
-    others = flight_recorder_times(load), wrench_times(load, "adaptive")
-    return [figure for times in others for figure in agreement(truth, times)]
+    others = [async_profiler_times(load), *(wrench_times(load, *way) for way in WAYS.values())]
+    return [agreement(truth, times) for times in others]
 
 
 def strings_against_integers(thread):
@@ -96,12 +85,14 @@ def strings_against_integers(thread):
     printed = profilers.measure(profilers.java([*program.java_arguments, thread])).stdout
     strings, integers = map(int, re.findall(r"(\d+) ms", printed))
     ratios = [strings / integers]
-    for mode in ("adaptive", "sample"):
+    for way in WAYS.values():
         path = scratch_folder() / "run.wrench"
-        profilers.measure(profilers.wrench(program, [thread], (), "--mode", mode, "-o", path))
+        profilers.measure(profilers.wrench(program, [thread], (), *way, "-o", path))
         profile = instrumenter.load(path)
         strings, integers = (
-            profile.rows(match=f"compare{kind}")[0]["wall_ns"] for kind in ("Strings", "Integers")
+            row["wall_ns"] - row["probe_ns"]
+            for kind in ("Strings", "Integers")
+            for row in profile.rows(match=f"compare{kind}", limit=1)
         )
         ratios.append(strings / integers)
     return ratios
@@ -109,20 +100,21 @@ def strings_against_integers(thread):
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--programs", nargs="*", choices=NAMES, default=NAMES)
+    parser.add_argument("--programs", nargs="*", choices=NAMES, default=NAMES[:4])
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args(arguments)
-    rows = [
-        [name, *_summarise(agreements(workload(name, long=True)) for _ in range(options.rounds))]
-        for name in options.programs
-    ]
-    headers = ["", "JFR: overlap, %", "of the hottest ten", "adaptive: overlap", "of the ten"]
+    rows = []
+    for name in options.programs:
+        rounds = [agreements(workload(name, long=True)) for _ in range(options.rounds)]
+        for tool, figures in zip(["async-profiler", *WAYS], zip(*rounds, strict=True), strict=True):
+            rows.append([name, tool, *_summarise(figures)])
+    headers = ["", "", "overlap, %", "of the hottest ten", "[unattributed], %"]
     print(tabulate(rows, headers), end="\n\n", flush=True)
     rows = [
         [thread, *_summarise(strings_against_integers(thread) for _ in range(3 * options.rounds))]
         for thread in ("main", "worker")
     ]
-    print(tabulate(rows, ["strings / integers", "true", "adaptive", "sample"]))
+    print(tabulate(rows, ["strings / integers", "true", *WAYS]))
 
 
 if __name__ == "__main__":

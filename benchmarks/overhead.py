@@ -25,6 +25,7 @@ TOOLS = (
     "monitors",
     "lock tracing",
     "async-profiler",
+    "JaCoCo",
     "JFR timing",
 )
 # It takes tens of times as long, so it runs only once, on the short inputs.
@@ -37,6 +38,8 @@ def command_for(tool, load):
         return profilers.async_profiler(
             load.java_arguments, f"event=itimer,collapsed,file={folder / 'out'}"
         )
+    if tool == "JaCoCo":
+        return profilers.jacoco(load.java_arguments, load.include)
     if tool == "JFR timing":
         settings = {"period": "endChunk", "filter": ";".join(_classes_that_run(load))}
         return profilers.flight_recorder(
@@ -91,7 +94,7 @@ def compare(load, tools, rounds, fixed):
                 pairs[tool].append((run, plain))
     slowdowns = {}
     for tool in tools:
-        start_up = 0 if tool in ("async-profiler", "JFR timing") else fixed
+        start_up = 0 if tool in ("async-profiler", "JaCoCo", "JFR timing") else fixed
         ratios = [
             (
                 run.seconds / plain.seconds,

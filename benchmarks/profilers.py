@@ -1,17 +1,15 @@
 """Command lines that put a program under wrench or another profiler, and a stopwatch for them."""
 
-import platform
 import subprocess
-import sys
 import tempfile
 import time
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 from tests.support import WRENCH, all_jdks, environment, maven_jar
-from tests.support.cache import cached_folder, scratch_folder
+from tests.support.async_profiler import async_profiler_library
+from tests.support.cache import scratch_folder
 
 JDK = max(all_jdks(), key=lambda each: each.major)
 _EXACT_FRAMES = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"]
@@ -52,12 +50,14 @@ def flight_recorder(arguments, event, settings, output):
     )
 
 
+def jacoco(arguments, include):
+    jar = maven_jar("org.jacoco:org.jacoco.agent:0.8.14:runtime")
+    globs = ":".join(pattern.replace(".*", "*").replace("\\.", ".") for pattern in include)
+    return java(arguments, f"-javaagent:{jar}=includes={globs},inclnolocationclasses=true")
+
+
 def async_profiler(arguments, options):
-    jar = maven_jar("tools.profiler:async-profiler:4.6")
-    folder = cached_folder("async-profiler", jar.name, zipfile.ZipFile(jar).extractall)
-    processor = "x64" if platform.machine() == "x86_64" else "arm64"
-    system = "macos" if sys.platform == "darwin" else f"linux-{processor}"
-    library = folder / system / "libasyncProfiler.so"
+    library = async_profiler_library()
     return java(arguments, *_EXACT_FRAMES, f"-agentpath:{library}=start,quiet,{options}")
 
 

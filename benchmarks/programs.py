@@ -1,13 +1,14 @@
 """The programs that the benchmarks, and the tests on real programs, run."""
 
+import zipfile
 from dataclasses import dataclass, replace
 
-from tests.support import ROOT, Program, compile_program, maven_classpath
-from tests.support.cache import scratch_folder
+from tests.support import ROOT, Program, compile_program, maven_classpath, maven_jar
+from tests.support.cache import cached_folder, scratch_folder
 
 INPUTS = ROOT / "benchmarks" / "workloads"
 SOURCES = ROOT / "benchmarks" / "programs"
-NAMES = ("rhino", "h2", "clojure", "server")
+NAMES = ("rhino", "h2", "clojure", "server", "ecj", "scalac")
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Workload:
 
 def workload(name, long=False):
     """The program as it is, or lengthened to about ten seconds."""
-    return {"rhino": _rhino, "h2": _h2, "clojure": _clojure, "server": _server}[name](long)
+    makers = _rhino, _h2, _clojure, _server, _ecj, _scalac
+    return dict(zip(NAMES, makers, strict=True))[name](long)
 
 
 def _rhino(long):
@@ -67,3 +69,35 @@ def _server(long):
         (r"com\.example\..*",),
         (r"com\.example\.server\.Server(\$Account|\$Request)?",),
     )
+
+
+def _ecj(long):
+    """Eclipse's Java compiler, on the sources of Commons Math."""
+    options = ("-8", "-nowarn", "-proc:none", "-encoding", "UTF-8", "-d", "none")
+    sources = _sources("org.apache.commons:commons-math3:3.6.1")
+    return Workload(
+        Program(
+            "org.eclipse.jdt.internal.compiler.batch.Main",
+            maven_classpath("org.eclipse.jdt:ecj:3.43.0"),
+        ),
+        (*options, *(("-repeat", "5") if long else ()), str(sources)),
+        (r"org\.eclipse\..*",),
+        (r"org\.eclipse\.jdt\.internal\.compiler\.ast\.(Method|Type|Local)Declaration",),
+    )
+
+
+def _scalac(long):
+    """Scala's compiler, itself written in Scala, on the sources of scala-xml."""
+    sources = _sources("org.scala-lang.modules:scala-xml_2.13:2.3.0").rglob("*.scala")
+    options = ("-usejavacp", "-nowarn", *(() if long else ("-Ystop-after:typer",)))
+    return Workload(
+        Program("scala.tools.nsc.Main", maven_classpath("org.scala-lang:scala-compiler:2.13.17")),
+        (*options, *sorted(map(str, sources))),
+        (r"scala\..*",),
+        (r"scala\.tools\.nsc\.typechecker\.(Typers\$Typer|Namers\$Namer)",),
+    )
+
+
+def _sources(coordinates):
+    jar = maven_jar(f"{coordinates}:sources")
+    return cached_folder("sources", jar.name, lambda to: zipfile.ZipFile(jar).extractall(to))

@@ -17,11 +17,11 @@ from tests.support.commands import execute
 MOST_TIMES_BARE = 3
 
 
-def main():
+def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--java-home")
-    options = parser.parse_args()
+    options = parser.parse_args(arguments)
     jvm = find_jvm(options.java_home)
     program = compile_program("nothing", "com.example.Nothing")
     run = [*WRENCH, "run", *program.wrench_arguments, "--java-home", jvm.home]

@@ -32,6 +32,7 @@ def run(
     delay: str | None = None,
     duration: str | None = None,
     sampler: str | None = None,
+    budget: str | None = None,
     jvm_options: Strings = None,
     java_home: PathLike | None = None,
     check: bool = False,
@@ -61,6 +62,7 @@ def run(
         delay=delay,
         duration=duration,
         sampler=sampler,
+        budget=budget,
         jvm_options=jvm_options,
     )
     application = find_application(target, classpath)

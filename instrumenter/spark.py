@@ -24,6 +24,7 @@ def profiled_session(
     delay: str | None = None,
     duration: str | None = None,
     sampler: str | None = None,
+    budget: str | None = None,
 ) -> Any:
     """Use in place of `builder.getOrCreate()`. Returns the SparkSession.
 
@@ -43,6 +44,7 @@ def profiled_session(
         delay=delay,
         duration=duration,
         sampler=sampler,
+        budget=budget,
     )
     portable_flags.check_patterns_if_possible(settings)
     jar = agent_jar()

@@ -23,6 +23,8 @@ def why_no_stacks(profile: Analysis) -> str:
 
 
 def why_no_timed_calls(profile: Analysis) -> str:
+    if all(recording["config"].get("twice") for recording in profile.recordings):
+        return "--twice takes its times from samples, not from single calls. Record without it."
     if profile.modes == {"sample"}:
         return "`mode: sample` times no single call. Record with --mode adaptive."
     return why_no_stacks(profile)

@@ -36,6 +36,7 @@ def command(
     delay: options.Delay = None,
     duration: options.Duration = None,
     sampler: options.Sampler = None,
+    budget: options.Budget = None,
     quiet: options.Quiet = False,
     jvm_flags: Annotated[
         bool,
@@ -69,6 +70,7 @@ def command(
         delay=delay,
         duration=duration,
         sampler=sampler,
+        budget=budget,
     )
     portable_flags.check_patterns_if_possible(settings)
     local_jar = _write_jar(write_jar) if write_jar else agent_jar()

@@ -41,6 +41,7 @@ def command(
     delay: options.Delay = None,
     duration: options.Duration = None,
     sampler: options.Sampler = None,
+    budget: options.Budget = None,
     live: options.Live = False,
     quiet: options.Quiet = False,
     java_home: Annotated[
@@ -60,6 +61,7 @@ def command(
         delay=delay,
         duration=duration,
         sampler=sampler,
+        budget=budget,
     )
     if live:
         require_terminal()

@@ -42,6 +42,7 @@ def command(
     delay: options.Delay = None,
     duration: options.Duration = None,
     sampler: options.Sampler = None,
+    budget: options.Budget = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Profile every JVM that a command starts.
@@ -57,6 +58,7 @@ def command(
         delay=delay,
         duration=duration,
         sampler=sampler,
+        budget=budget,
     )
     check_patterns_if_possible(settings)
     if home := exec_command.jvm_that_refuses_agents(words[0]):

@@ -61,6 +61,10 @@ Sampler = Annotated[
     str | None,
     Option("--sampler", metavar="NAME", help="auto (default), async-profiler or jfr."),
 ]
+Budget = Annotated[
+    str | None,
+    Option("--budget", metavar="PERCENT", help="What timed calls may cost; 2% by default."),
+]
 Delay = Annotated[
     str | None,
     Option("--delay", metavar="TIME", help="Start recording after this long, such as 20s."),

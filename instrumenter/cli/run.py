@@ -7,6 +7,7 @@ import typer
 from instrumenter.cli import options
 from instrumenter.cli.running import run_and_report
 from instrumenter.config import load_config
+from instrumenter.errors import WrenchError
 from instrumenter.recording.application import find_application
 from instrumenter.recording.discovery import find_jvm
 
@@ -26,6 +27,13 @@ def command(
     delay: options.Delay = None,
     duration: options.Duration = None,
     sampler: options.Sampler = None,
+    budget: options.Budget = None,
+    twice: Annotated[
+        bool,
+        typer.Option(
+            "--twice", help="Run it two times: for counts, then with no probes for times."
+        ),
+    ] = False,
     live: options.Live = False,
     quiet: options.Quiet = False,
     jvm_options: options.JvmOptions = None,
@@ -44,12 +52,17 @@ def command(
         delay=delay,
         duration=duration,
         sampler=sampler,
+        budget=budget,
         jvm_options=jvm_options,
     )
     application = find_application(target, classpath)
     jvm = find_jvm(java_home)
+    if live and twice:
+        raise WrenchError("--live shows one run, and --twice makes two. Drop one.")
     if live:
         from instrumenter.cli.watching import run_live
 
         raise typer.Exit(run_live(application, arguments or [], settings, jvm, output, quiet))
-    raise typer.Exit(run_and_report(application, arguments or [], settings, jvm, output, quiet))
+    raise typer.Exit(
+        run_and_report(application, arguments or [], settings, jvm, output, quiet, twice)
+    )

@@ -4,6 +4,7 @@ import importlib
 import signal
 import subprocess
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from instrumenter.cli.messages import tell
@@ -23,6 +24,7 @@ def run_and_report(
     jvm: Jvm,
     output: str | None,
     quiet: bool,
+    twice: bool = False,
 ) -> int:
     """Returns the application's exit code."""
     agent_jar()  # a checkout may have to build it, and Ctrl-C must be able to stop that
@@ -34,7 +36,15 @@ def run_and_report(
             importlib.import_module("instrumenter.reports.summary")
             relay.wait(host)
 
-        outcome = launch(application, arguments, config, jvm, output, wait, relay.blocked)
+        once = partial(
+            launch, application, arguments, jvm=jvm, wait=wait, signals_to_unblock=relay.blocked
+        )
+        if twice:
+            from instrumenter.recording.twice import launch_twice
+
+            outcome = launch_twice(once, config, output, tell, quiet)
+        else:
+            outcome = once(config=config, output=output)
     if outcome.killed_by:
         cause = f"signal {outcome.killed_by} ({signal.strsignal(outcome.killed_by)})"
         tell(f"wrench: the JVM was ended by {cause}.")

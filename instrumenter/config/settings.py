@@ -23,6 +23,7 @@ class Config:
     exclude: tuple[str, ...] = ()
     mode: str = "adaptive"
     sampler: str | None = None
+    budget: float | None = None  # percent
     stack_depth: int | None = None
     memory: int | None = None
     interval: int | None = None
@@ -68,6 +69,13 @@ def _choice(*choices: str, yes: str | None = None) -> Callable[[str], str]:
     return read
 
 
+def _budget(word: str) -> float:
+    number = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{1,3})?) ?%", word)
+    if number is None or float(number[1]) > 100:
+        raise ValueError("write a percentage from 0% to 100%, such as 2%")
+    return float(number[1])
+
+
 def _stack_depth(word: str) -> int:
     if not re.fullmatch(r"[0-9]{1,9}", word) or not 1 <= int(word) <= _DEEPEST_STACK:
         raise ValueError(f"write a whole number from 1 to {_DEEPEST_STACK}")
@@ -109,6 +117,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     "match": _choice("class", "method"),
     "mode": _choice(*MODES),
     "sampler": _choice("auto", "async-profiler", "jfr"),
+    "budget": _budget,
     "stack_depth": _stack_depth,
     "memory": _memory,
     "interval": _interval,

@@ -14,6 +14,7 @@ exclude:                # wins over include
 mode: adaptive
 
 # sampler: auto         # auto, async-profiler or jfr
+# budget: 2%            # the share of the application's CPU time that timed calls may cost
 # stack_depth: 512      # frames kept for each stack
 # memory: 64MB          # the most that the agent holds; by default it follows the heap's size
 # interval: 1s          # how often the monitors and the profile file are refreshed

@@ -20,5 +20,7 @@ def as_yaml(config: Config) -> str:
             continue
         if key in _SPANS:
             value = False if value == 0 and key != "delay" else duration_text(value)
+        if key == "budget":
+            value = f"{value:g}%"
         written[key] = list(value) if isinstance(value, tuple) else value
     return yaml.safe_dump(written, sort_keys=False, allow_unicode=True)

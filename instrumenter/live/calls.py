@@ -11,6 +11,7 @@ from instrumenter.analysis.totals import add_up, known_sum, percent
 from instrumenter.live.feed import Feed
 from instrumenter.live.pane import Level, stack_level
 from instrumenter.live.sheet import Sheet
+from instrumenter.reports.cost import cost_lines, cost_warning
 from instrumenter.views.selection import Selection, select
 from instrumenter.views.view import Column
 
@@ -67,7 +68,11 @@ def rows_level(subject: Subject) -> Level:
         if not any(row[field] for row in selection.kept for field in shares):
             columns.insert(2, _add_share(selection.kept, subject.figures))
         made = Sheet.of(selection, key, columns=columns, sort=subject.figures)
-        made.notes = selection.notes()[-1:] if subject is MEMORY else []
+        profile = selection.profile
+        if subject is MEMORY:
+            made.notes = selection.notes()[-1:]
+        else:
+            made.notes = cost_lines(profile) + cost_warning(profile)
         return made
 
     def threads(row: Row) -> Level:

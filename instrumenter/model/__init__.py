@@ -42,6 +42,7 @@ class Recording(TypedDict):
     allocated_bytes: int | None
     allocated_bytes_estimated: bool | None
     probes: dict[str, Any]
+    cost: dict[str, Any]
     sampling: dict[str, Any] | None
     memory: dict[str, Any]
     patterns: list[dict[str, Any]]

@@ -85,6 +85,7 @@ class Session:
         delay: str | None = None,
         duration: str | None = None,
         sampler: str | None = None,
+        budget: str | None = None,
     ) -> Profile:
         """Start a new recording, and return the one that it ends.
 
@@ -103,6 +104,7 @@ class Session:
                 delay=delay,
                 duration=duration,
                 sampler=sampler,
+                budget=budget,
             )
         )
         return self._read(ENDED_PROFILE)
@@ -191,6 +193,7 @@ def attach(
     delay: str | None = None,
     duration: str | None = None,
     sampler: str | None = None,
+    budget: str | None = None,
     java_home: str | os.PathLike[str] | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> Session:
@@ -212,6 +215,7 @@ def attach(
         delay=delay,
         duration=duration,
         sampler=sampler,
+        budget=budget,
     )
     session = Session(load_agent(attachable(pid), java_home), settings)
     session.mailbox.on_progress = progress
@@ -232,6 +236,7 @@ def record(
     delay: str | None = None,
     duration: str | None = None,
     sampler: str | None = None,
+    budget: str | None = None,
 ) -> Session:
     """Like `attach`, for the JVM that JPype has started in this process."""
     jpype = sys.modules.get("jpype")
@@ -247,5 +252,6 @@ def record(
         delay=delay,
         duration=duration,
         sampler=sampler,
+        budget=budget,
         java_home=home if (home / "legal" / "jdk.attach").exists() else None,
     )

@@ -6,7 +6,8 @@ import sys
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.warnings import remarks_of, warnings_of
-from instrumenter.model.units import counted, format_time
+from instrumenter.model.units import counted
+from instrumenter.reports.cost import cost_lines, cost_warning
 from instrumenter.reports.pages import describe, report_command
 from instrumenter.reports.style import UNBOUNDED, Style
 from instrumenter.reports.terminal import note_lines, step_lines
@@ -43,8 +44,8 @@ def render_summary(
         _table(methods, style) or note_lines([methods.why_empty or ""], style),
         _table(allocations, style),
         note_lines(_findings(profile), style),
-        note_lines([*coverage(profile), *probe_cost(profile), *remarks_of(profile)], style),
-        _warning_lines(profile, style),
+        note_lines([*coverage(profile), *cost_lines(profile), *remarks_of(profile)], style),
+        _warning_lines([*warnings_of(profile), *cost_warning(profile)], style),
         _next_steps(methods, path, style),
     ]
     return "\n\n".join("\n".join(section) for section in sections if section)
@@ -52,11 +53,11 @@ def render_summary(
 
 def render_warnings(profile: Analysis, style: Style | None = None) -> str:
     """All that `--quiet` leaves, without a closing newline. Empty if all went well."""
-    return "\n".join(_warning_lines(profile, style or Style.of(sys.stderr)))
+    return "\n".join(_warning_lines(warnings_of(profile), style or Style.of(sys.stderr)))
 
 
-def _warning_lines(profile: Analysis, style: Style) -> list[str]:
-    warnings = [f"wrench: warning: {text}" for text in warnings_of(profile)]
+def _warning_lines(texts: list[str], style: Style) -> list[str]:
+    warnings = [f"wrench: warning: {text}" for text in texts]
     return [style.warning(line) for line in note_lines(warnings, style._replace(width=UNBOUNDED))]
 
 
@@ -121,22 +122,6 @@ def _package_name(pattern: str) -> str:
     if pattern == "[^.]+":
         return "the default package"
     return pattern.replace("\\.", ".").replace("..*", ".*")
-
-
-def probe_cost(profile: Analysis) -> list[str]:
-    probes = [recording["probes"] for recording in profile.recordings]
-    costs = []
-    for key, kind in (("counted_call_ns", "counted"), ("timed_call_ns", "timed")):
-        if known := [each[key] for each in probes if each.get(key)]:
-            cost = sum(known) / len(known)
-            costs.append(f"{f'{cost:.1f} ns' if cost < 10 else format_time(cost)} a {kind} call")
-    if not costs or not profile.data.tallies:
-        return []
-    removed = sum(each.get("removed_ns") or 0 for each in probes)
-    taken_out = (
-        f"; timing and rewriting took {format_time(removed)} on all threads" if removed else ""
-    )
-    return [f"Probes cost {' and '.join(costs)}{taken_out}."]
 
 
 def _next_steps(methods: Selection, path: str | os.PathLike[str], style: Style) -> list[str]:

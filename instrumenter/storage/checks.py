@@ -16,8 +16,15 @@ _LAST_BUCKET = 16 * 60 - 1
 _RECORDING_KEYS = get_type_hints(Recording)
 _NESTED_KEYS: dict[str, dict[str, Any]] = {
     "jvm": {"name": str, "version": str, "vendor": str, "max_heap_bytes": int},
-    "config": {"mode": str, "match": str, "include": list[str], "exclude": list[str]},
+    "config": {
+        "mode": str,
+        "budget": str,
+        "match": str,
+        "include": list[str],
+        "exclude": list[str],
+    },
     "probes": {"timed_call_ns": float, "counted_call_ns": float, "removed_ns": float},
+    "cost": dict.fromkeys(("application_ns", "timing_ns", "rewriting_ns", "own_threads_ns"), int),
     "sampling": {"source": str, "period_ns": int, "exact_frames": bool},
     "memory": {"budget_bytes": int, "used_bytes": int},
     "patterns": {"pattern": str, "matches": int, "method_match": str},

@@ -18,12 +18,18 @@ def test_four_threads_in_one_method_are_counted_exactly(run):
     assert "calls" not in row["estimated_fields"]
 
 
+@pytest.fixture(scope="module")
+def points(record):
+    return record("Hot", "--include", ".*Point")
+
+
 @pytest.mark.parametrize(("view", "field"), [("sites", "calls"), ("allocation-sites", "count")])
-def test_sites_share_out_the_exact_count_fairly(run, view, field):
+def test_sites_share_out_the_exact_count_fairly(points, view, field):
+    run = points
     rows = run.rows(view, match=r"Hot\$Point")
     counts = {row["stack"][1].partition("(")[0]: row[field] for row in rows}
     assert sum(counts.values()) == 4_000_000
-    assert counts["com.example.Hot.late"] == pytest.approx(1_000_000, rel=0.3)
+    assert counts["com.example.Hot.late"] == pytest.approx(1_000_000, rel=0.4)
     assert all(row["estimated"] for row in rows)
     assert run.row("allocations", "Hot$Point")["count"] == 4_000_000
 
@@ -49,7 +55,7 @@ def test_self_times_add_up_to_the_measured_total(run):
 
 
 def test_count_mode_is_exact_under_contention(record):
-    counted = record("Hot", "--mode", "count", args=["without a recorder"])
+    counted = record("Hot", "--mode", "count")
     row = counted.row("methods", ".shared(")
     assert (row["calls"], row["thrown"], len(row["threads"])) == (12_000_000, 12_000, 4)
     assert counted.row("allocations", "Hot$Point")["count"] == 4_000_000

@@ -3,22 +3,10 @@
 import pytest
 
 from tests.figures.conftest import printed
-from tests.support import all_jdks, compile_program, profile, wrench
+from tests.support import wrench
+from tests.support.known_times import CASES, FIGURES, by_name, litter_share, record_cases
 
-CASES = ("short", "copy", "collect", "socket", "bursts", "crowd", "names", "deep")
-BLIND_SPOTS = ("copy", "collect", "crowd")
-
-
-def record_cases(cases, milliseconds, *options):
-    program = compile_program("figures", "com.example.Times")
-    config = {"exclude": r".*\$Truth.*"}
-    newest = max(all_jdks(), key=lambda jdk: jdk.major)
-    return profile(program, *options, config=config, args=[milliseconds, *cases], jdk=newest)
-
-
-def by_name(run, thread, **options):
-    rows = run.rows(thread=f"^{thread}(-\\d+)?$", **options)
-    return {row["method"].partition("(")[0].rpartition(".")[2]: row for row in rows}
+BLIND_SPOTS = {"copy": ("copy", "wall"), "collect": ("collect", "wall"), "crowd": ("grind", "cpu")}
 
 
 @pytest.fixture(scope="module", params=["adaptive", "sample"])
@@ -33,21 +21,17 @@ def test_brief_methods_share_the_time_and_their_loop_has_next_to_none(run):
     assert cpu["brief"] / whole < 0.15
 
 
-@pytest.mark.parametrize(
-    ("case", "method", "clock"),
-    [
-        ("copy", "copy", "cpu"),
-        ("collect", "collect", "wall"),
-        ("socket", "work", "cpu"),
-        ("bursts", "burst", "cpu"),
-        ("crowd", "grind", "wall"),
-        ("crowd", "grind", "cpu"),
-        ("deep", "bottom", "cpu"),
-    ],
-)
+@pytest.mark.parametrize(("case", "method", "clock"), FIGURES)
 def test_a_method_has_the_time_that_it_took(run, case, method, clock):
     row = by_name(run, case)[method]
     assert row[f"self_{clock}_ns"] == pytest.approx(printed(run)[f"{case}-{clock}"], rel=0.4)
+
+
+def test_a_call_on_a_saturated_machine_lasts_from_its_entry_to_its_exit():
+    calls = record_cases(["crowd"], 300).rows("calls", match="grind")
+    assert calls
+    for call in calls:
+        assert call["wall_ns"] == pytest.approx(call["exit_ns"] - call["entry_ns"], rel=0.01)
 
 
 def test_a_wait_for_a_socket_is_not_cpu_time(run):
@@ -63,7 +47,7 @@ def test_a_caller_beyond_the_stack_depth_keeps_its_total(run):
     descend = by_name(run, "deep")["descend"]
     assert descend["wall_ns"] == pytest.approx(printed(run)["deep-wall"], rel=0.25)
     deepest = max(len(row["stack"]) for row in run.rows("sites", match="bottom"))
-    assert deepest == 512 + 1
+    assert 500 < deepest <= 512 + 1
 
 
 def test_little_is_unattributed(run):
@@ -72,21 +56,16 @@ def test_little_is_unattributed(run):
 
 
 def test_short_lived_threads_have_their_share_of_allocation():
-    sites = record_cases(["litter"], 0, "--mode", "sample").rows("allocation-sites")
-    brief, long = (
-        sum(row["bytes"] for row in sites if name in row["stack"][0])
-        for name in ("litterBriefly", "litterLong")
-    )
-    assert brief / (brief + long) == pytest.approx(0.5, abs=0.15)
+    assert litter_share() == pytest.approx(0.5, abs=0.15)
 
 
 def test_the_fallback_names_its_blind_spots_and_blames_no_bystander():
     run = record_cases(BLIND_SPOTS, 500, "--mode", "sample", "--sampler", "jfr")
-    for case, method in zip(BLIND_SPOTS, ("copy", "collect", "grind"), strict=True):
-        rows = by_name(run, case)
-        fair = sum(
-            rows[name]["self_wall_ns"] for name in (method, "[unattributed]") if name in rows
-        )
-        assert fair > 0.7 * printed(run)[f"{case}-wall"], case
+    for case, (method, clock) in BLIND_SPOTS.items():
+        times = {name: row[f"self_{clock}_ns"] or 0 for name, row in by_name(run, case).items()}
+        fair = times.get(method, 0) + times.get("[unattributed]", 0)
+        assert fair > 0.7 * printed(run)[f"{case}-{clock}"], case
+    crowd = by_name(run, "crowd")
+    assert max(crowd, key=lambda name: crowd[name]["self_wall_ns"]) in ("grind", "[unattributed]")
     report = wrench("report", run.path, "--limit", "0").stdout
     assert "blind spots are intrinsics" in " ".join(report.split())

@@ -26,7 +26,8 @@ def test_sleeping_takes_wall_time_and_spinning_takes_cpu(run):
 
 def test_self_time_leaves_out_instrumented_callees_only(run):
     both, sleeps, spins = (run.row("methods", f".{name}(") for name in ("both", "sleeps", "spins"))
-    assert both["wall_ns"] == both["self_wall_ns"] + sleeps["wall_ns"] + spins["wall_ns"]
+    callees = sum(row["wall_ns"] - row["probe_ns"] for row in (sleeps, spins))
+    assert both["wall_ns"] == both["self_wall_ns"] + callees + both["probe_ns"]
     assert 49 * MS <= both["self_cpu_ns"] < 95 * MS
 
 
@@ -39,7 +40,8 @@ def test_self_times_add_up_to_main(run):
 def test_recursion_counts_every_call_and_its_time_once(run):
     row = run.row("methods", ".recurse(")
     assert row["calls"] == 10
-    assert 99 * MS <= row["wall_ns"] == row["self_wall_ns"] <= printed(run)["recurse"]
+    assert 99 * MS <= row["wall_ns"] <= printed(run)["recurse"]
+    assert row["wall_ns"] == row["self_wall_ns"] + row["probe_ns"]
     assert run.row("methods", ".fib(")["calls"] == 465
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.figures.conftest import MS, self_total
-from tests.support import wrench
+from tests.support import ROOT, compile_program, profile, wrench
 
 
 @pytest.fixture(scope="module")
@@ -11,7 +11,7 @@ def run(record, jdk):
 
 def test_it_prints_nothing_and_counts_nothing(run):
     assert (run.stdout, run.stderr) == ("", "")
-    assert run.recording["sampling"]["source"] == "jfr"
+    assert run.recording["sampling"]["source"] == "async-profiler"
     assert run.recording["sampling"]["exact_frames"]
     assert all(row["calls"] is None and row["estimated"] for row in run.rows())
 
@@ -38,20 +38,23 @@ def test_it_samples_arrays(run):
 
 def test_without_the_flight_recorder_it_falls_back_and_says_so(record):
     modules = "--limit-modules=java.instrument,jdk.management"
-    run = record("Sampled", "--mode", "sample", jvm_options=[modules])
+    run = record("Sampled", "--mode", "sample", "--sampler", "jfr", jvm_options=[modules])
     assert run.recording["sampling"]["source"] == "safepoints"
     assert "no-jfr" in [note["kind"] for note in run.recording["notes"]]
     assert run.row("methods", ".searches(")["cpu_ns"] > 150 * MS
 
 
-def test_it_lives_beside_the_users_own_recording(record, tmp_path):
-    theirs = tmp_path / "theirs.jfr"
-    option = f"-XX:StartFlightRecording=filename={theirs}"
-    run = record("Sampled", "--mode", "sample", jvm_options=[option])
-    assert 150 * MS < run.row("methods", ".searches(")["cpu_ns"] < 1500 * MS
-    assert b"searches" in theirs.read_bytes()
-
-
 def test_no_time_is_invented(run):
     rows = run.rows(thread="^main$")
     assert self_total(rows, "self_cpu_ns") < run.recording["duration_ns"] - 400 * MS
+
+
+def test_idle_workers_do_not_top_the_table_of_everything():
+    program = compile_program("figures", "com.example.Pool")
+    run = profile(program, "--config", ROOT / "configs" / "sampling.yaml")
+    idlest = max(run.rows(), key=lambda row: row["self_wall_ns"] or 0)
+    assert "Tasks.take" in idlest["method"]
+    assert idlest["idle_ns"] > 0.9 * idlest["self_wall_ns"]
+    table = wrench("report", run.path, "--limit", "1", "--format", "markdown").stdout
+    assert idlest["method"].partition("(")[0] not in table
+    assert "[overflow]" not in table

@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.programs import workload
+from instrumenter.analysis.time.sites import site_figures
 from tests.figures.conftest import self_total
 from tests.support import ROOT, compile_program, profile
 
@@ -15,7 +16,7 @@ def test_a_real_program_prints_what_it_prints_without_wrench(name):
     methods = run.rows()
     calls = sum(row["calls"] or 0 for row in methods)
     assert calls > 500_000_000
-    assert sum(site.calls or 0 for site in run.profile.attribution.sites) == calls
+    assert sum(site.calls or 0 for site in site_figures(run.profile)) == calls
     assert self_total(run.rows(thread="^main$")) <= run.recording["duration_ns"]
 
 

@@ -28,7 +28,8 @@ KEYS = {
     "jvms": ["jvm"],
 }
 # A row's number, the estimator's account of itself, and wording.
-FREE = {"site", "estimated", "estimated_fields", "samples", "cautions", "message", "reason"}
+FREE = {"site", "estimated", "estimated_fields", "samples", "probe_ns", "cautions"}
+FREE |= {"message", "reason"}
 # These depend on the times of all rows, the estimated ones too.
 SHARES = {"wall_percent", "cpu_percent", "total_percent", "cpu_vs_median", "outlier"}
 TOTAL_OF = {
@@ -76,6 +77,8 @@ def keyed(view, rows):
 def agrees(field, old, new):
     before, now = old[field], new[field]
     estimated = field in old.get("estimated_fields", ())
+    # The release's tree left a self time unmarked even where samples had divided it.
+    estimated |= "path" in old and field.startswith("self_") and field in new["estimated_fields"]
     is_time = field.endswith("_ns") and field not in ("entry_ns", "exit_ns", "duration_ns")
     if field in SHARES or (is_time and (estimated or before is None)):
         return now is None or now >= 0

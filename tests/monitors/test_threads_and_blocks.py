@@ -113,7 +113,7 @@ def test_wrenchs_threads_are_hidden_unless_asked_for(waits):
 
 
 def test_on_each_jdk_the_recorder_times_a_sampled_block_without_doubling_it(program, jdk):
-    run = profile(program("Waits"), args=[1], config={"mode": "sample"}, jdk=jdk)
+    run = profile(program("Waits"), args=[1], config={"mode": "sample", "sampler": "jfr"}, jdk=jdk)
     assert_brief_threads(run)
     assert_one_block_of_each_kind(run)
     assert all(row["wait_ns"] >= 590 * MS and not row["estimated"] for row in long_blocks(run))

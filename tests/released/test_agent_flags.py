@@ -16,7 +16,10 @@ def test_a_released_flag_still_records(name):
     profile = surface.record_under(released["line"])
     (recording,) = profile.recordings
     assert recording["state"] == "final"
-    assert {key: recording["config"][key] for key in released["config"]} == released["config"]
+    # A default that the flag does not state may have grown.
+    config = {key: value for key, value in released["config"].items() if key != "stack_depth"}
+    assert {key: recording["config"][key] for key in config} == config
+    assert recording["config"]["stack_depth"] >= released["config"]["stack_depth"]
     assert surface.calls(profile) == released["calls"]
     assert {"main", "porter"} <= {row["name"] for row in profile.rows("threads")}
     # So short a run may have no samples, and then nothing is below `sampling`.

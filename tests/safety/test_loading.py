@@ -72,7 +72,8 @@ def test_a_named_module_on_a_runtime_without_management_or_flight_recorder(jdk):
     assert (run.stdout, run.stderr) == ("module: hazards.modular\n", "")
     assert counts(run)["modular.Main.step(int)"] == (1_000_000, 0)
     assert run.row("methods", "Main.main")["cpu_ns"] is None
-    assert "jdk.jfr" in notes(run, "no-jfr")
+    assert run.recording["sampling"]["source"] == "async-profiler"
+    assert "jdk.jfr" in notes(under_agent(program, jdk=jdk, sampler="jfr"), "no-jfr")
 
 
 def test_classes_on_the_boot_class_path_are_the_applications():
@@ -92,14 +93,19 @@ def test_an_application_that_sets_a_security_manager(jdk):
     assert run.recording["state"] == "final"
 
 
-def test_the_application_still_configures_the_jdk(jdk, tmp_path):
+def has_samples(run, sampler):
+    return run.recording["sampling"]["source"] == sampler and run.profile.data.samples
+
+
+@pytest.mark.parametrize("sampler", ["async-profiler", "jfr"])
+def test_the_application_still_configures_the_jdk(jdk, sampler, tmp_path):
     path, security = tmp_path / "run.wrench", tmp_path / "security.properties"
     security.write_text("hazards.configured=late")
-    flag, program = agent_flag(path, interval=50), hazard("Configures")
+    flag, program = agent_flag(path, interval=50, sampler=sampler), hazard("Configures")
     with running(
         [jdk.tool("java"), "-Xverify:all", flag, *program.java_arguments, security]
     ) as jvm:
-        snapshot_where(path, lambda run: run.recording["sampling"]["source"] == "jfr")
+        snapshot_where(path, lambda run: has_samples(run, sampler))
         stdout, stderr = jvm.communicate("\n")
     found = facts(Run(path, stdout, stderr, 0, None))
     assert found == {

@@ -27,7 +27,9 @@ def test_counts_survive_a_full_stack_and_a_full_heap(jdk, mode, overflows):
 
 
 def test_a_heap_too_small_for_the_recorder_goes_without_it(jdk):
-    run = under_agent(hazard("Brink"), 1200, jdk=jdk, jvm=["-Xmx16m", "-XX:+UseG1GC"])
+    run = under_agent(
+        hazard("Brink"), 1200, jdk=jdk, jvm=["-Xmx16m", "-XX:+UseG1GC"], sampler="jfr"
+    )
     assert (own_stderr(run), run.recording["state"]) == ("", "final")
     assert counts(run)["Brink.step()"] == (facts(run)["steps"], 0)
     assert run.recording["sampling"]["source"] == "safepoints"
@@ -36,17 +38,22 @@ def test_a_heap_too_small_for_the_recorder_goes_without_it(jdk):
 
 def test_threads_that_end_around_a_full_heap_are_counted_once(jdk):
     flags = ["-Xmx16m", "-XX:+UseSerialGC"]
-    run = under_agent(hazard("BrinkThreads"), 12, jdk=jdk, jvm=flags)
+    run = under_agent(hazard("BrinkThreads"), 16, jdk=jdk, jvm=flags)
     assert counts(run)["BrinkThreads.job()"] == (10 * facts(run)["workers"], 0)
     assert notes(run, "threads-folded")
 
 
-@pytest.mark.parametrize("log", ["-Xlog:disable", "-Xlog:gc::level"])
-def test_a_running_recorder_meets_a_full_heap_in_silence(jdk, log, tmp_path):
+@pytest.mark.parametrize(
+    ("sampler", "log"),
+    [("jfr", "-Xlog:disable"), ("jfr", "-Xlog:gc::level"), ("async-profiler", "-Xlog:disable")],
+)
+def test_a_running_sampler_meets_a_full_heap_in_silence(jdk, sampler, log, tmp_path):
     flags = ["-Xmx32m", "-XX:+UseSerialGC", f"-Djava.io.tmpdir={tmp_path}", log]
-    run = under_agent(hazard("BrinkRecorded"), 1500, jdk=jdk, jvm=flags, mode="sample")
+    run = under_agent(
+        hazard("BrinkRecorded"), 1500, jdk=jdk, jvm=flags, mode="sample", sampler=sampler
+    )
     assert (own_stderr(run), run.recording["state"]) == ("", "final")
-    assert run.recording["sampling"]["source"] == "jfr"
+    assert run.recording["sampling"]["source"] == sampler
     asked_for = ("steps: ", "[info] Using ", "[info] GC(")
     assert [line for line in run.stdout.splitlines() if not line.startswith(asked_for)] == []
     assert not list(tmp_path.glob("wrench-*"))
@@ -67,7 +74,7 @@ def test_millions_of_stacks_in_a_small_heap(jdk_index, stacks, options):
     assert counts(run)["ManyStacks.descend(int)"] == (5001, 0)
     assert run.recording["memory"]["used_bytes"] <= run.recording["memory"]["budget_bytes"]
     sites = run.rows("sites")
-    assert sum(row["calls"] for row in sites if "leaf" in row["method"]) == stacks
+    assert sum(row["calls"] or 0 for row in sites if "leaf" in row["method"]) == stacks
     assert any("[truncated]" in row["stack"] for row in sites if "descend" in row["method"])
     if options.get("mode") == "exact":
         assert any("[overflow]" in row["stack"] for row in sites if "leaf" in row["method"])

@@ -137,6 +137,7 @@ def test_a_row_whose_figure_is_unknown_is_not_said_to_pass(cli):
     builder = Builder().call(MAIN, wall=MS, cpu=MS).call("a.B.task", wall=MS, thread="virtual")
     data = builder.profile().data
     data.sites[1] = data.sites[1]._replace(cpu_ns=None, own_cpu_ns=None, shared_cpu_ns=None)
+    data.tallies[1] = data.tallies[1]._replace(cpu_ns=None)
     Profile(data).save("v.wrench")
     diff = "diff", "v.wrench", "v.wrench", "--max-increase", "cpu=10%"
     assert "holds for 1 row.\n  Not judged: 1 row" in cli(*diff).err

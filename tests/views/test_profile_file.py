@@ -20,7 +20,7 @@ from instrumenter.storage import profile_file
 from instrumenter.views.view import view_names
 from tests.views.builder import shop
 
-HEADER = b'{"format":"wrench","version":1,'
+HEADER = b'{"format":"wrench","version":2,'
 
 
 class Pause(NamedTuple):
@@ -106,7 +106,7 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
         (b"PK\x03\x04", "not a wrench profile"),
         (gzip.compress(b'{"format":"other"}'), "not a wrench profile"),
         (HEADER, "unpacked"),
-        (gzip.compress(b'{"format":"wrench","version":2,?'), "newer wrench"),
+        (gzip.compress(b'{"format":"wrench","version":3,?'), "newer wrench"),
         (gzip.compress(HEADER + b'"recordings":' + b"[" * 200_000), "corrupt"),
         (gzip.compress(HEADER + b'"recordings":[{"pid":NaN}]}'), "NaN"),
         (gzip.compress(HEADER + b'"recordings":[{"pid":1e999}]}'), "recordings.pid"),

@@ -161,8 +161,8 @@ def test_a_reader_that_stops_early_is_no_error(tmp_path):
 
 def test_the_summary_tells_the_whole_story():
     config = {"mode": "exact", "include": [r"shop\..*"], "include_chosen": True}
-    probes = {"timed_call_ns": 1200, "counted_call_ns": 0.8, "removed_ns": 3 * MS}
-    profile = shop(config=config, probes=probes, allocated_bytes=9000).profile()
+    cost = {"application_ns": 900 * MS, "timing_ns": 3 * MS, "own_threads_ns": 20 * MS}
+    profile = shop(config=config, cost=cost, allocated_bytes=9000).profile()
     summary = render_summary(profile, "my app.wrench", Style(100, unicode=False))
     assert summary.isascii()
     for part in (
@@ -171,10 +171,10 @@ def test_the_summary_tells_the_whole_story():
         "really allocated 9.00 kB",
         "5 methods in 4 classes; could not instrument 1",
         "own packages: shop.*",
-        "0.8 ns a counted call and 1.20 us a timed call; 3.00 ms",
+        "timed calls 3.00 ms, its own threads 20.0 ms",
         "Next: wrench report 'my app.wrench'",
     ):
-        assert part in summary
+        assert part in " ".join(summary.split())
     assert render_warnings(profile) == ""
 
 

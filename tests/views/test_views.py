@@ -269,7 +269,7 @@ def test_an_empty_result_says_why(profile):
         ("methods", {"match": "add("}, "not a regular expression"),
         ("methods", {"group_by": "jar"}, "class, package"),
         ("methods", {"limit": -1}, "--limit 0"),
-        ("methods", {"from_ns": 0}, "These views do: .*calls"),
+        ("instrumented", {"from_ns": 0}, "These views do: .*calls"),
         ("tree", {"group_by": "class"}, "takes no --group-by"),
     ],
 )

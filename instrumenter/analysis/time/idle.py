@@ -4,7 +4,7 @@ import re
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.time.figures import SelfTime
-from instrumenter.model import NATIVE_CODE, OUTSIDE, Frame
+from instrumenter.model import NATIVE_CODE, OUTSIDE, Frame, Thread
 
 _FOR_WORK = re.compile(
     r"""java\.util\.concurrent\.(ThreadPoolExecutor\.getTask|ForkJoinPool\.awaitWork)
@@ -33,12 +33,14 @@ def idle_ns(profile: Analysis, leaf: SelfTime) -> int:
     if leaf.marker or leaf.wall_ns == leaf.cpu_ns or (leaf.stack is None and leaf.subject):
         return 0
     state = _IDLE if leaf.stack is None else profile.whole.once(_states)[leaf.stack]
-    thread = profile.data.threads[leaf.thread]
-    never_works = thread.cpu_ns is not None and (
+    idle = state == _IDLE or (state == _PAUSED and never_works(profile.data.threads[leaf.thread]))
+    return leaf.wall_ns - (leaf.cpu_ns or 0) if idle else 0
+
+
+def never_works(thread: Thread) -> bool:
+    return thread.cpu_ns is not None and (
         thread.cpu_ns * _BUSY_PART_OF_AN_IDLE_THREAD < (thread.wall_ns or 0)
     )
-    idle = state == _IDLE or (state == _PAUSED and never_works)
-    return leaf.wall_ns - (leaf.cpu_ns or 0) if idle else 0
 
 
 def _states(profile: Analysis) -> list[int]:

@@ -109,7 +109,8 @@ def spans_of(profile: Analysis, index: StackIndex, seen: Observations) -> tuple[
 
     def span_at(stack: int) -> Span:
         callers, _ = key = key_of(stack)
-        if index.rootless[index.path_of[stack]] and (key == _ROOT or key not in spans):
+        is_cut = index.rootless[index.path_of[stack]] and index.innermost[stack] is not None
+        if is_cut and (key == _ROOT or key not in spans):
             return largest  # its callers are unknown, and that is where most time is
         while key not in spans:  # as for a call that began before the recording
             key = (callers, callers[-1]) if callers else _ROOT

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.shares import share_out
 from instrumenter.analysis.time.figures import SelfTime
+from instrumenter.analysis.time.idle import never_works
 from instrumenter.analysis.time.spans import Observations, Span, observations, spans_of
 from instrumenter.analysis.time.stack_index import stack_index
 from instrumenter.model import NO_CORE, UNATTRIBUTED, WRENCH, Sample, Site
@@ -135,7 +136,8 @@ class _Builder:
 
         # What is left is outside the included methods, unless they may have run in it unseen.
         untimed = bool(self._seen.tallies) and not others
-        if untimed or any(leaf.method is not None for leaf in leaves):
+        unsampled = not (self._counts_calls or span.samples or never_works(self._thread))
+        if untimed or unsampled or any(leaf.method is not None for leaf in leaves):
             return leaves + rest(UNATTRIBUTED, wall_left, cpu_left)
         if self._counts_calls:
             return leaves + rest(None, wall_left, cpu_left)
@@ -182,7 +184,8 @@ class _Builder:
 def _as_measured(sites: list[Site]) -> Iterator[SelfTime]:
     """With no sample, only the clocks can speak."""
     for site in sites:
-        yield _leaf(site, None, site.own_wall_ns, site.own_cpu_ns, True)
+        if site.measured or site.own_wall_ns or site.shared_wall_ns:
+            yield _leaf(site, None, site.own_wall_ns, site.own_cpu_ns, True)
         yield from _at(site, WRENCH, site.probe_wall_ns, site.probe_cpu_ns)
         yield from _at(site, UNATTRIBUTED, site.shared_wall_ns, site.shared_cpu_ns, True)
 

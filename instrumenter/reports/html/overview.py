@@ -13,11 +13,12 @@ from instrumenter.analysis.warnings import remarks_of, warnings_of
 from instrumenter.analysis.windows import duration_of
 from instrumenter.model import UNATTRIBUTED
 from instrumenter.model.units import counted, format_time
+from instrumenter.reports.cost import cost_lines
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.findings import findings
 from instrumenter.reports.html.tables import Json, finished, packed
 from instrumenter.reports.pages import main_of
-from instrumenter.reports.summary import coverage, probe_cost
+from instrumenter.reports.summary import coverage
 from instrumenter.views.cells import printable
 from instrumenter.views.selection import Selection
 from instrumenter.views.view import Kind
@@ -151,6 +152,6 @@ def _facts(profile: Analysis) -> Iterator[str]:
         yield f"Estimates rest on {counted(taken, 'sample')}{pace}."
         if not all(each.get("exact_frames") for each in sampling):
             yield "The JVM ran without `DebugNonSafepoints`, so a sample may name a nearby method."
-    yield from probe_cost(profile)
+    yield from cost_lines(profile)
     yield from coverage(profile)
     yield from remarks_of(profile)

@@ -2,8 +2,8 @@ package com.example;
 
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import jdk.jfr.FlightRecorder;
-import jdk.jfr.RecordingState;
+
+
 
 /** Never included. It burns known CPU time, and prints what the program measured of itself. */
 final class Clock {
@@ -31,14 +31,7 @@ final class Clock {
     }
   }
 
-  /** Returns once the agent has the flight recorder running, which takes a hot method. */
-  static void awaitRecorder() {
-    while (!FlightRecorder.isInitialized()
-        || FlightRecorder.getFlightRecorder().getRecordings().stream()
-            .noneMatch(recording -> recording.getState() == RecordingState.RUNNING)) {
-      sleep(50);
-    }
-  }
+  
 
   static void print(String name, long figure) {
     System.out.println(name + " " + figure);

@@ -84,10 +84,7 @@ public class Hot {
     }
     early();
     late();
-    if (arguments.length == 0) {
-      // Its start leaves a gap in the samples.
-      Clock.awaitRecorder();
-    }
+    
     for (int i = 0; i < 10_000_000; i++) {
       onceSleeps(i);
       onceSpins(i);

@@ -12,7 +12,7 @@ public class Spins {
     for (int i = 0; i < 10_000_000; i++) {
       step(false);
     }
-    Clock.awaitRecorder();
+    
     for (int i = 0; i < 10_000_000; i++) {
       step(i == 5_000_000);
     }

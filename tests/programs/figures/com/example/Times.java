@@ -1,6 +1,7 @@
 package com.example;
 
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -69,6 +70,8 @@ public class Times {
 
   /** Not included, so that its time is its caller's own. */
   static class Truth {
+    static final ThreadMXBean CLOCKS = ManagementFactory.getThreadMXBean();
+
     final AtomicLong wall = new AtomicLong();
     final AtomicLong cpu = new AtomicLong();
 
@@ -80,7 +83,7 @@ public class Times {
     }
 
     void time(Step step) {
-      long ran = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+      long ran = CLOCKS.getCurrentThreadCpuTime();
       long start = System.nanoTime();
       try {
         step.run();
@@ -88,7 +91,7 @@ public class Times {
         throw new IllegalStateException(failure);
       }
       wall.addAndGet(System.nanoTime() - start);
-      cpu.addAndGet(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - ran);
+      cpu.addAndGet(CLOCKS.getCurrentThreadCpuTime() - ran);
     }
 
     static void run(String name, long nanos) throws Exception {

@@ -16,6 +16,7 @@ import wrench.agent.core.Notes;
 import wrench.agent.core.Recording;
 import wrench.agent.core.SlowPath;
 import wrench.agent.core.Stack;
+import wrench.agent.core.TimingBudget;
 import wrench.agent.core.TimingPolicy;
 import wrench.agent.features.FeatureContext;
 import wrench.agent.hotspot.Loaders;
@@ -42,7 +43,8 @@ public final class Fixture {
   public static Recording recording(TimingPolicy.Timed timed, int stackDepth) {
     SlowPath.activate(null);
     Methods methods = new Methods(16 << 20);
-    return new Recording(methods, new Classes(SIZES, methods), new Notes(), timed, stackDepth);
+    TimingPolicy policy = new TimingPolicy(timed, new TimingBudget(0.02), methods.counters);
+    return new Recording(methods, new Classes(SIZES, methods), new Notes(), policy, stackDepth);
   }
 
   public static FeatureContext context(Recording recording, String options) {

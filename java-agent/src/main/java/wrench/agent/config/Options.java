@@ -27,6 +27,8 @@ public final class Options {
   public final List<String> exclude;
   public final Mode mode;
   public final String sampler;
+  public final double budgetPercent;
+  private final String budget;
   public final int stackDepth;
   public final long memoryBytes;
   public final long intervalMillis;
@@ -53,6 +55,8 @@ public final class Options {
         Mode.valueOf(
             choice("mode", "adaptive", "exact", "count", "sample", "off").toUpperCase(Locale.ROOT));
     sampler = choice("sampler", "auto", "async-profiler", "jfr");
+    budgetPercent = percent("budget", 2);
+    budget = Double.toString(budgetPercent).replaceFirst("\\.0$", "");
     List<String> given = all("include");
     includeChosen = given.isEmpty();
     include = includeChosen ? ownPackages(matchMethods) : given;
@@ -95,6 +99,7 @@ public final class Options {
     config.put("exclude", exclude);
     config.put("mode", mode.name().toLowerCase(Locale.ROOT));
     config.put("sampler", sampler);
+    config.put("budget", budget + "%");
     config.put("stack_depth", stackDepth);
     config.put("memory", memoryBytes / 1024 + "KB");
     config.put("interval", intervalMillis + "ms");
@@ -147,6 +152,19 @@ public final class Options {
       throw new IllegalArgumentException(key + " must be one of " + String.join(", ", allowed));
     }
     return value;
+  }
+
+  private double percent(String key, double absent) {
+    String text = text(key, null);
+    try {
+      double value = text == null ? absent : Double.parseDouble(text);
+      if (value >= 0 && value <= 100) {
+        return value;
+      }
+    } catch (NumberFormatException notANumber) {
+      // The message below covers it.
+    }
+    throw new IllegalArgumentException(key + " must be a number from 0 to 100");
   }
 
   private long number(String key, long absent, long least) {

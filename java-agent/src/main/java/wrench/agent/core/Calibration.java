@@ -25,7 +25,7 @@ public final class Calibration {
     Methods methods = new Methods(SCRATCH_BYTES);
     Classes classes = new Classes(instrumentation, methods);
     MethodInfo method = methods.register(Calibration.class.getName(), "", "<init>", "()V");
-    Recording scratch = new Recording(methods, classes, new Notes(), TimingPolicy.Timed.ALL, 8);
+    Recording scratch = scratch(methods, classes, 8);
     scratch.start();
     WrenchProbe0.made(WrenchProbe0.enter(method.id), method.id, Object.class, Object.class);
     WrenchProbe0.thrown(WrenchProbe0.enter(method.id), method.id);
@@ -42,7 +42,7 @@ public final class Calibration {
   public static void timeTimedCalls(Classes classes) {
     Methods methods = new Methods(SCRATCH_BYTES);
     MethodInfo method = methods.register(Calibration.class.getName(), "", "timed", "()V");
-    ThreadState state = enlist(methods, classes, TimingPolicy.Timed.ALL);
+    ThreadState state = enlist(scratch(methods, classes, 128));
     long[] between = new long[1000];
     long[] whole = new long[between.length];
     for (int i = 0; i < between.length; i++) {
@@ -146,8 +146,13 @@ public final class Calibration {
     }
   }
 
-  private static ThreadState enlist(Methods methods, Classes classes, TimingPolicy.Timed timed) {
-    Recording scratch = new Recording(methods, classes, new Notes(), timed, 128);
+  private static Recording scratch(Methods methods, Classes classes, int stackDepth) {
+    TimingPolicy all =
+        new TimingPolicy(TimingPolicy.Timed.ALL, new TimingBudget(0), methods.counters);
+    return new Recording(methods, classes, new Notes(), all, stackDepth);
+  }
+
+  private static ThreadState enlist(Recording scratch) {
     AgentThread thread = (AgentThread) Thread.currentThread();
     ThreadState state = new ThreadState(scratch, thread, Fields.idOf(thread), true);
     state.log.hasCpu = ThreadMeters.HAS_MANAGEMENT;

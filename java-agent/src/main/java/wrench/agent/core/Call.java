@@ -21,8 +21,6 @@ final class Call {
   long wallAtEntry;
   long cpuAtEntry;
 
-  long ownWallNanos;
-
   // Its place on the real stack, to notice a constructor that left without an exit.
   int level;
   long methodKey;

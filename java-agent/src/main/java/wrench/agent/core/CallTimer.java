@@ -42,14 +42,13 @@ final class CallTimer {
     closeAbortedConstructors();
     commitStretch();
     Call call = site == null ? null : open(tally, site, weight, now);
-    if (weight == 0) {
-      recording.policy.chargeMeasured(tally.timing, walker.depth(), now);
-    }
+
     if (weight > 0) {
       // After a long gap the exit probe is out of the caches, and fetching it would count.
       WrenchProbe0.exit(ENDED);
     }
     watch.resume(now);
+    recording.policy.charge(tally.timing, watch.probeCpu);
     // The entry's probe ran before the call, so it is the caller's.
     int caller = (call == null ? depth : call.depth) - 1;
     if (caller >= 0) {
@@ -63,7 +62,7 @@ final class CallTimer {
     return call;
   }
 
-  /** Ends a call at its exit. {@link #resume} must follow. */
+  /** Ends a call at its exit. {@link #resumeAfter} must follow. */
   void exit(Call call, long now, boolean thrown) {
     watch.pause(now);
     // Calls above it left without a probe: super(...) threw, or the stack was full.
@@ -72,6 +71,14 @@ final class CallTimer {
     }
     commitStretch();
     close(call, now, thrown);
+  }
+
+  void resumeAfter(Call ended, long exitedAt) {
+    watch.resume(exitedAt);
+    recording.policy.charge(ended.tally.timing, watch.probeCpu);
+    if (depth > 0) {
+      top().site.addProbe(watch.probeWall, watch.probeCpu);
+    }
   }
 
   void suspend() {
@@ -128,10 +135,8 @@ final class CallTimer {
 
   private void commitStretch() {
     if (depth > 0) {
-      Call call = top();
-      Stopwatch.Stretch stretch = watch.last;
-      call.site.addStretch(stretch);
-      call.ownWallNanos += stretch.wall;
+      top().site.addStretch(watch.last);
+
       watch.commit();
     }
   }
@@ -151,7 +156,6 @@ final class CallTimer {
     call.wallAtEntry = watch.wall;
     call.cpuAtEntry = watch.cpu;
 
-    call.ownWallNanos = 0;
     call.level = walker.level;
     call.methodKey = walker.methodKey;
     call.delegatedInstance = null;
@@ -183,14 +187,13 @@ final class CallTimer {
     if (call.outermostOfMethod) {
       tally.wallNanos += wall;
       tally.cpuNanos += cpu;
+      tally.timing.ranNanos += wall;
     }
     if (call.outermostOfSite) {
       site.wallNanos += wall;
       site.cpuNanos += cpu;
     }
-    if (call.weight == 0) {
-      recording.policy.earn(tally.timing, call.ownWallNanos, wall, cpu);
-    }
+
     Latency latency = recording.latency(tally.timing);
     if (latency != null) {
       latency.add(wall, Math.max(call.weight, 1), recording.budget);

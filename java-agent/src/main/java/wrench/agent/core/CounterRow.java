@@ -88,11 +88,14 @@ final class CounterRow {
     tally.inRow = false;
   }
 
-  /** Makes the thread's next call of the method a timed one. */
-  static void endGap(long[] row, MethodCounts tally) {
-    if (tally.inRow && tally.method.slot + LIMIT < row.length) {
-      row[tally.method.slot + LIMIT] = -1;
+  /** Makes the thread's next call of the method a timed one. False if that changes nothing. */
+  static boolean endGap(long[] row, MethodCounts tally) {
+    int limit = tally.method.slot + LIMIT;
+    boolean running = tally.inRow && limit < row.length && row[limit] >= 0;
+    if (running) {
+      row[limit] = -1;
     }
+    return running;
   }
 
   /** The probes that ran inline. */

@@ -7,7 +7,7 @@ import wrench.agent.hotspot.Fields;
  * lost update only shifts which calls are timed.
  */
 public final class MethodTiming extends SharedTable.Entry {
-  static final int BYTES = 112;
+  static final int BYTES = 128;
 
   private static final long LATENCY =
       Fields.UNSAFE.objectFieldOffset(MethodTiming.class, "latency");
@@ -22,25 +22,42 @@ public final class MethodTiming extends SharedTable.Entry {
 
   int callsSeen;
 
-  /** Nanoseconds of probe time that the method's own running time has paid for. */
-  long credit;
+  /** True once it is hot and has had many calls. */
+  boolean busy;
 
-  /** What it has lately borrowed from the shared pool. */
-  long debt;
+  // The wall time of its measured calls, and what all its timed calls cost.
+  long ranNanos;
+  long costNanos;
 
-  /** The calls that its walks stand for, and the mean gap between them. */
-  long represented;
+  // These fade as the application runs.
+  long recentCostNanos;
+  long recentCalls;
 
+  /** The mean number of calls between two walks. */
   long gap = 1;
+
   long lastTimedAt;
 
   // Where its rate of calls was last taken.
   long markedAt;
-  long representedAtMark;
+  long callsSinceMark;
+
+  private long agedAt;
 
   MethodTiming(MethodInfo method) {
     super(method.id);
     this.method = method;
+  }
+
+  /** Lets the recent figures fade for the CPU time that the application has used since. */
+  void age(long applicationNanos) {
+    long passed = applicationNanos - agedAt;
+    if (passed > 0) {
+      agedAt = applicationNanos;
+      double kept = 1 / (1 + (double) passed / TimingBudget.HORIZON_NANOS);
+      recentCostNanos = (long) (recentCostNanos * kept);
+      recentCalls = (long) (recentCalls * kept + 0.5);
+    }
   }
 
   void setLatencyOnce(Latency first) {

@@ -34,6 +34,9 @@ public final class Recording {
   /** When the JVM was first seen to shut down, or 0. The wait for its hooks is no method's time. */
   public volatile long shutdownSeenAt;
 
+  /** What rewriting has cost the application's threads. */
+  public final AtomicCounter rewritingNanos = new AtomicCounter();
+
   final long backtraceChunkBytes;
   final AtomicCounter ownAllocatedBytes = new AtomicCounter();
   final AtomicCounter plainRows = new AtomicCounter();
@@ -49,13 +52,13 @@ public final class Recording {
   private List<ThreadSnapshot> liveAtStop;
 
   public Recording(
-      Methods methods, Classes classes, Notes notes, TimingPolicy.Timed timed, int stackDepth) {
+      Methods methods, Classes classes, Notes notes, TimingPolicy policy, int stackDepth) {
     this.methods = methods;
     this.classes = classes;
     this.notes = notes;
     budget = new MemoryBudget(methods.budget);
     stacks = new Stacks(methods, budget, stackDepth);
-    policy = new TimingPolicy(timed, methods.counters);
+    this.policy = policy;
     threads = new LiveThreads(this);
     intervals = new Intervals(this);
     timings = new SharedTable<>(budget.limit / 8192, budget);
@@ -205,8 +208,10 @@ public final class Recording {
       }
       for (MethodCounts tally : state.log.tallies.list()) {
         long calls = CounterRow.calls(row, tally);
-        if (calls - tally.callsAtLastVisit < 50 && policy.isOverdue(tally.timing, now)) {
-          CounterRow.endGap(row, tally);
+        if (calls - tally.callsAtLastVisit < 50
+            && policy.isOverdue(tally.timing, now)
+            && CounterRow.endGap(row, tally)) {
+          tally.timing.lastTimedAt = now;
         }
         tally.callsAtLastVisit = calls;
       }

@@ -79,6 +79,19 @@ public final class SlowPath extends WrenchProbe0 {
     }
   }
 
+  /** With {@link #endRewriting}, brackets the rewriting of a class on an application thread. */
+  public static long startRewriting() {
+    boolean measured = active != null && !(Thread.currentThread() instanceof AgentThread);
+    return measured ? ThreadMeters.ownWorkNanos() : 0;
+  }
+
+  public static void endRewriting(long start) {
+    Recording recording = active;
+    if (start != 0 && recording != null) {
+      recording.rewritingNanos.add(ThreadMeters.ownWorkNanos() - start);
+    }
+  }
+
   /** The current stack of a suspended thread. Null if there was no memory for the thread. */
   public static Stack stackOf(ThreadState suspended) {
     return suspended.admitted ? suspended.timer().walk(null) : null;
@@ -261,7 +274,7 @@ public final class SlowPath extends WrenchProbe0 {
       try {
         state.timer.exit(call, now, thrown);
       } finally {
-        state.timer.resume(now);
+        state.timer.resumeAfter(call, now);
       }
     } catch (StackOverflowError full) {
       throw full;

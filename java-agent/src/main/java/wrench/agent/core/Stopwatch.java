@@ -79,7 +79,7 @@ final class Stopwatch {
   /** Ends the probe, and adds it to the sums. */
   void resume(long pausedAt) {
     long cpuAtPause = cpuReading + (pausedAt - cpuReadAt);
-    long now = refreshCpu(System.nanoTime(), CPU_READING_STALE_NANOS);
+    long now = refreshCpu(System.nanoTime());
     probeWall = now - pausedAt;
     probeCpu = Math.max(Math.min(cpuReading + (now - cpuReadAt) - cpuAtPause, probeWall), 0);
     wall += probeWall;
@@ -90,7 +90,11 @@ final class Stopwatch {
 
   /** Before a walk. The system call slows what follows it, which had better not be the method. */
   void readCpuEarly(long now) {
-    refreshCpu(now, CPU_READING_STALE_NANOS / 2);
+    if (log.hasCpu && now - cpuReadAt >= CPU_READING_STALE_NANOS / 2) {
+cpuReading = readCpu();
+// Not the time after the reading: a thread often loses its core in that system call.
+cpuReadAt = now;
+}
   }
 
   /** Measures the stretch so far, and changes nothing else. A negative reading is none. */
@@ -104,8 +108,8 @@ final class Stopwatch {
     into.shared = into.untimed > untimedAtResume;
   }
 
-  private long refreshCpu(long now, long staleNanos) {
-    if (!log.hasCpu || now - cpuReadAt < staleNanos) {
+  private long refreshCpu(long now) {
+    if (!log.hasCpu || now - cpuReadAt < CPU_READING_STALE_NANOS) {
       return now;
     }
     cpuReading = readCpu();

@@ -8,9 +8,6 @@ import wrench.agent.hotspot.Fields;
 public final class ThreadState {
   static final int BYTES = 150;
 
-  /** Early enough for the optimising compiler to find the slot a constant. */
-  private static final int CALLS_BEFORE_SLOT = 200;
-
   /** Virtual threads are too many for each to have plain counters at once. */
   private static final int CALLS_BEFORE_VIRTUAL_ROW = 500;
 
@@ -63,7 +60,7 @@ public final class ThreadState {
     if (recording.policy.expectsPlainCounters()) {
       keepPlainRow(tally.method);
     }
-    if (timing.callsSeen < CALLS_BEFORE_SLOT) {
+    if (timing.callsSeen < TimingPolicy.CALLS_OF_A_BUSY_METHOD) {
       timing.callsSeen++;
     } else if (recording.policy.timed != TimingPolicy.Timed.ALL) {
       recording.methods.counters.assignSlot(tally.method);
@@ -71,15 +68,18 @@ public final class ThreadState {
         recording.methods.counters.countPlainly(tally.method);
       }
     }
-    long weight = timing.hot ? weightIfGapEnded(tally) : 0;
+    long weight = recording.policy.measures(timing) ? 0 : weightIfGapEnded(tally);
     if (weight < 0) {
       return null;
     }
     long now = System.nanoTime();
     if (weight > 0) {
-      recording.policy.walked(timing, weight, now);
+      boolean affordable = recording.policy.walks(timing, weight, now);
       long nextGap = weight < tally.gap ? 1 : Math.min(timing.gap, 8 * tally.gap);
       startGap(tally, timing.gap == TimingPolicy.NEVER ? timing.gap : nextGap);
+      if (!affordable) {
+        return null;
+      }
     }
     countedSlowly--;
     Call call = null;

@@ -1,11 +1,10 @@
 package wrench.agent.core;
 
 /**
- * Decides which calls are worth a clock and a stack walk.
+ * Decides which calls are worth a clock and a stack walk, within the {@link TimingBudget}.
  *
- * <p>Every call of a method is measured while the method's own running time pays for that, or while
- * it borrows no more than a fair share of a pool that refills as the program runs. After that it is
- * hot, and only calls at random gaps are. Costs are nominal, so a busy machine makes no method hot.
+ * <p>Every call of a method is measured while what that has lately cost is a fair share of the
+ * balance. After that the method is hot, and only calls at random gaps are.
  */
 public final class TimingPolicy {
   /** Which calls are timed. */
@@ -18,40 +17,42 @@ public final class TimingPolicy {
 
   static final long NEVER = Long.MAX_VALUE / 2;
 
-  private static final long FREE_CALLS_NANOS = 200_000;
-  private static final long MOST_CREDIT_NANOS = 50_000_000;
-  private static final long MOST_FROM_A_WAIT_NANOS = 100_000;
-  private static final long POOL_NANOS = 320_000_000;
-  private static final int POOL_PERCENT_OF_TIME = 2;
+  /** Early enough for the optimising compiler to find the method's slot a constant. */
+  static final int CALLS_OF_A_BUSY_METHOD = 200;
+
+  /** For methods so slow that the budget's share of their own time covers their probes. */
+  private static final long RESERVE_NANOS = TimingBudget.ALLOWANCE_NANOS / 4;
+
   private static final int FAIR_SHARES = 4;
-  private static final long DEBT_FORGIVEN_NANOS = 4_000_000_000L;
 
-  /** All hot methods together get about one walk in this time, once they have run a while. */
-  private static final long WALK_INTERVAL_NANOS = 2_000_000;
+  /** While a method's calls grow by a factor of e. More would make no estimate much better. */
+  private static final int MOST_WALKS = 500;
 
-  /** Walks shared among the hot methods each time that their calls grow by a factor of e. */
-  private static final int EARLY_WALKS = 1200;
-
-  private static final int MANY_HOT_METHODS = 50;
+  private static final long QUIET_NANOS_FOR_EACH_METHOD = 8_000_000;
+  private static final int MANY_BUSY_METHODS = 50;
   private static final long CALLS_BETWEEN_MARKS = 2_000;
   private static final long PLAIN_BELOW_NANOS_PER_CALL = 20_000;
+
+  public final TimingBudget budget;
 
   final Timed timed;
 
   private final CounterSlots counters;
-  private long pool = POOL_NANOS;
-  private long refilledAt = System.nanoTime();
-  private int borrowers;
-  private volatile int hotMethods;
 
-  TimingPolicy(Timed timed, CounterSlots counters) {
+  // Threads update these without synchronisation: a lost update only shifts which calls are timed.
+  private volatile int busyMethods;
+  private long usualProbeNanos;
+
+  public TimingPolicy(Timed timed, TimingBudget budget, CounterSlots counters) {
     this.timed = timed;
+    this.budget = budget;
     this.counters = counters;
-    hotMethods = timed == Timed.AFFORDABLE ? counters.plainMethods() : 0;
+    busyMethods = timed == Timed.AFFORDABLE ? counters.plainMethods() : 0;
   }
 
-  public int hotMethods() {
-    return hotMethods;
+  /** The hot methods that have had many calls. */
+  public int busyMethods() {
+    return busyMethods;
   }
 
   public boolean timesEveryCall() {
@@ -61,100 +62,101 @@ public final class TimingPolicy {
   void admit(MethodTiming timing) {
     timing.hot = timed == Timed.NONE || timed == Timed.NOT_YET || timing.method.plainCounter >= 0;
     timing.gap = timing.hot ? NEVER : 1;
-    timing.credit = FREE_CALLS_NANOS;
   }
 
-  /** Charges a measured call, and finds the method hot if it cannot afford another. */
-  void chargeMeasured(MethodTiming timing, int stackDepth, long now) {
-    if (timed == Timed.ALL) {
-      return;
+  /** Whether this call is measured. If not, the method is hot from now on. */
+  boolean measures(MethodTiming timing) {
+    if (timing.hot || timed == Timed.ALL) {
+      return !timing.hot;
     }
-    // A wide filter makes every call dearer: thousands of methods would each take their share.
-    long cost = (2000 + 50L * stackDepth) * (16 + Math.min(borrowers, 100)) / 16;
-    // A thread that had to wait for a processor brings an old reading, which must turn no clock
-    // back.
-    long idle = Math.min(Math.max(now - timing.lastTimedAt, 0), DEBT_FORGIVEN_NANOS);
-    timing.lastTimedAt = Math.max(timing.lastTimedAt, now);
-    if (timing.credit > 0) {
-      timing.credit -= cost;
-      return;
+    timing.age(budget.applicationNanos());
+    boolean paysItsWay = timing.ranNanos * budget.share > timing.costNanos;
+    long available = paysItsWay ? budget.balance() : spare();
+    if (timing.recentCostNanos * Math.min(busyMethods + 1, FAIR_SHARES) < available) {
+      timing.recentCalls++;
+      return true;
     }
-    long refill = Math.max(now - refilledAt, 0) * POOL_PERCENT_OF_TIME / 100;
-    refilledAt = Math.max(refilledAt, now);
-    pool = Math.max(Math.min(pool + refill, POOL_NANOS) - cost, 0);
-    borrowers += timing.debt == 0 ? 1 : 0;
-    long share = pool / FAIR_SHARES;
-    timing.debt = Math.max(timing.debt - share * idle / DEBT_FORGIVEN_NANOS, 0) + cost;
-    if (timing.debt > share && !timing.hot) {
-      timing.hot = true;
-      timing.markedAt = now;
-      hotMethods++;
-    }
+    timing.markedAt = timing.lastTimedAt = System.nanoTime();
+    timing.gap = affordableGap(timing);
+    timing.recentCostNanos = 0;
+    timing.hot = true;
+    return false;
   }
 
-  /**
-   * Own time counts for more, as all the callers above a slow call share its total. A wait pays for
-   * only a few calls: on busy processors it befalls the quickest methods too.
-   */
-  void earn(MethodTiming timing, long ownNanos, long totalNanos, long cpuNanos) {
-    long earned =
-        Math.min(ownNanos / 25 + totalNanos / 500, cpuNanos / 25 + MOST_FROM_A_WAIT_NANOS);
-    timing.credit = Math.min(timing.credit + earned, MOST_CREDIT_NANOS);
+  /** For the probe at the entry of a timed call, and for the one at its exit. */
+  void charge(MethodTiming timing, long nanos) {
+    budget.spend(nanos);
+    timing.costNanos += nanos;
+    timing.recentCostNanos += nanos;
+    usualProbeNanos += (nanos - usualProbeNanos) / 16;
   }
 
-  /** Sets the method's next mean gap after a walk that stood for so many calls. */
-  void walked(MethodTiming timing, long weight, long now) {
-    int hot = Math.max(hotMethods, 1);
-    timing.represented += weight;
-    double elapsed = Math.max(now - timing.lastTimedAt, 1);
-    timing.lastTimedAt = Math.max(timing.lastTimedAt, now);
-    if (timing.gap == NEVER || isTooHotToWalk(timing, now)) {
-      timing.gap = NEVER;
-      return;
+  /** A gap that stood for so many calls has ended. Sets the next, and says whether to walk. */
+  boolean walks(MethodTiming timing, long weight, long now) {
+    timing.age(budget.applicationNanos());
+    timing.recentCalls += weight;
+    timing.callsSinceMark += weight;
+    timing.lastTimedAt = now;
+    if (timing.gap != NEVER) {
+      timing.gap = isTooHotToWalk(timing, now) ? NEVER : affordableGap(timing);
     }
-    long byCount = timing.represented / Math.max(Math.min(EARLY_WALKS / hot, 500), 1);
-    // The gap drifts to where walks come at the wanted interval, whatever the threads that call.
-    double step = elapsed > walkInterval() ? 0.7 : 1.25;
-    long byRate = (long) Math.ceil(timing.gap * (weight < timing.gap / 8 ? 1 : step));
-    timing.gap = Math.max(Math.min(byCount, Math.max(byRate, earlyFloor(byCount, hot))), 1);
+    return spare() > 0;
   }
 
   /** Whether methods may soon be only counted, so that threads had better have such counters. */
   boolean expectsPlainCounters() {
     return timed == Timed.NONE
         || (timed == Timed.AFFORDABLE
-            && (hotMethods > MANY_HOT_METHODS / 2 || counters.plainMethods() > 0));
+            && (busyMethods > MANY_BUSY_METHODS / 2 || counters.plainMethods() > 0));
   }
 
   /**
-   * Among many hot methods, the hottest give up their walks, whose mere possibility costs compiled
+   * Whether the method has gone so long without a walk that a thread's gap should end. At this pace
+   * such walks take a horizon to spend the balance.
+   */
+  boolean isOverdue(MethodTiming timing, long now) {
+    long quiet = (now - timing.lastTimedAt) / walkedMethods();
+    return timing.hot
+        && timing.gap != NEVER
+        && quiet > QUIET_NANOS_FOR_EACH_METHOD
+        && (double) quiet * spare() > 2.0 * usualProbeNanos * TimingBudget.HORIZON_NANOS;
+  }
+
+  /** The hot methods together spend a fair share of the balance while their calls grow by e. */
+  private long affordableGap(MethodTiming timing) {
+    if (!timing.busy && timing.callsSeen >= CALLS_OF_A_BUSY_METHOD) {
+      timing.busy = true;
+      busyMethods++;
+    }
+    long walks = spare() / (FAIR_SHARES * walkedMethods() * (2 * usualProbeNanos + 1));
+    return walks < 1
+        ? Math.max(timing.recentCalls, CALLS_OF_A_BUSY_METHOD)
+        : Math.max(timing.recentCalls / Math.min(walks, MOST_WALKS), 1);
+  }
+
+  /**
+   * Among many busy methods, the hottest give up their walks, whose mere possibility costs compiled
    * code more than the counting does. That has to be settled before the JIT optimises them.
    */
   private boolean isTooHotToWalk(MethodTiming timing, long now) {
     // Read once: another thread may move the mark meanwhile.
-    long calls = timing.represented - timing.representedAtMark;
+    long calls = timing.callsSinceMark;
     if (calls < CALLS_BETWEEN_MARKS) {
       return false;
     }
     long nanosPerCall = (now - timing.markedAt) / calls;
     timing.markedAt = now;
-    timing.representedAtMark = timing.represented;
-    return hotMethods > MANY_HOT_METHODS
+    timing.callsSinceMark = 0;
+    return busyMethods > MANY_BUSY_METHODS
         && nanosPerCall < PLAIN_BELOW_NANOS_PER_CALL
         && counters.countPlainly(timing.method);
   }
 
-  /** Whether a thread has waited so long for the method's next walk that its gap should end. */
-  boolean isOverdue(MethodTiming timing, long now) {
-    return timing.hot && timing.gap != NEVER && now - timing.lastTimedAt > 4 * walkInterval();
+  private int walkedMethods() {
+    return Math.max(busyMethods - counters.plainMethods(), 1);
   }
 
-  private long walkInterval() {
-    return WALK_INTERVAL_NANOS * Math.max(hotMethods, 1);
-  }
-
-  /** With many hot methods each has too few walks for its gap to drift up in time. */
-  private static long earlyFloor(long byCount, int hot) {
-    return hot > 100 ? byCount : 0;
+  private long spare() {
+    return budget.balance() - RESERVE_NANOS;
   }
 }

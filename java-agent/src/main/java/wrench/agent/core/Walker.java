@@ -65,10 +65,6 @@ final class Walker {
         && (call.level >= level || trace.methodKeys[call.level] != call.methodKey);
   }
 
-  int depth() {
-    return trace.depth;
-  }
-
   long allocatedBytes() {
     return trace.chunks * recording.backtraceChunkBytes;
   }

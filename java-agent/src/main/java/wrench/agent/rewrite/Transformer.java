@@ -83,10 +83,12 @@ public final class Transformer implements ClassFileTransformer {
     try {
       boolean jdk = Selector.isJdk(loader, module);
       long allocated = SlowPath.startOwnAllocation();
+      long worked = SlowPath.startRewriting();
       // Asking a class loader for the probes runs the application's code.
       mark = suspended == null ? null : suspended.markPlainCalls();
       String name = internalName != null ? internalName : new ClassReader(bytes).getClassName();
       byte[] rewritten = transform(loader, name.replace('/', '.'), jdk, bytes);
+      SlowPath.endRewriting(worked);
       SlowPath.endOwnAllocation(allocated);
       return rewritten;
     } catch (Throwable fault) {

@@ -8,6 +8,7 @@ import wrench.agent.features.FeatureContext;
 import wrench.agent.features.Monitor;
 import wrench.agent.features.allocations.AllocationsFeature;
 import wrench.agent.features.calls.CallsFeature;
+import wrench.agent.features.cost.CostFeature;
 import wrench.agent.features.gc.GcFeature;
 import wrench.agent.features.locks.LocksFeature;
 import wrench.agent.features.sampling.SamplingFeature;
@@ -26,7 +27,8 @@ final class Features {
           new LocksFeature(),
           new GcFeature(),
           new ThreadsFeature(),
-          new AllocationsFeature());
+          new AllocationsFeature(),
+          new CostFeature());
 
   private Features() {}
 

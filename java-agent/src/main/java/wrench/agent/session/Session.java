@@ -20,6 +20,8 @@ import wrench.agent.core.Classes;
 import wrench.agent.core.Methods;
 import wrench.agent.core.Notes;
 import wrench.agent.core.Recording;
+import wrench.agent.core.TimingBudget;
+import wrench.agent.core.TimingPolicy;
 import wrench.agent.core.TimingPolicy.Timed;
 import wrench.agent.hotspot.JvmFlags;
 import wrench.agent.output.ProcessFacts;
@@ -293,7 +295,9 @@ public final class Session {
             }
           }
         };
-    Recording recording = new Recording(methods, classes, notes, timed, options.stackDepth);
+    TimingPolicy policy =
+        new TimingPolicy(timed, new TimingBudget(options.budgetPercent / 100), methods.counters);
+    Recording recording = new Recording(methods, classes, notes, policy, options.stackDepth);
     return new ActiveRecording(options, instrumentation, recording, kept, refreshSoon);
   }
 

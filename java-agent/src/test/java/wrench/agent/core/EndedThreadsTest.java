@@ -48,8 +48,8 @@ class EndedThreadsTest {
     for (int id = 1; id <= 1000; id++) {
       end(id, "job-" + (char) (0x4e00 + id));
     }
-    assertEquals(501, ended.list().size());
-    assertEquals(EndedThreads.OTHERS, ended.list().get(500).name);
+    assertEquals(201, ended.list().size());
+    assertEquals(EndedThreads.OTHERS, ended.list().get(200).name);
     assertEquals(3000, calls());
   }
 }

@@ -3,80 +3,132 @@ package wrench.agent.core;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static wrench.agent.Fixture.MILLI;
+import static wrench.agent.core.TimingBudget.ALLOWANCE_NANOS;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import wrench.agent.Fixture;
 
 class TimingPolicyTest {
-  private final Methods methods = new Methods(16 << 20);
-  private final TimingPolicy policy =
-      new TimingPolicy(TimingPolicy.Timed.AFFORDABLE, methods.counters);
+  private static final long COST = 4_000;
+
+  private final Methods methods = new Methods(64 << 20);
+  private TimingPolicy policy = policy(TimingPolicy.Timed.AFFORDABLE, 0.02);
   private long now = System.nanoTime();
 
-  private MethodTiming admit(TimingPolicy to, String name) {
-    MethodTiming timing = new MethodTiming(Fixture.include(methods, "a.Cart", name));
+  private TimingPolicy policy(TimingPolicy.Timed timed, double share) {
+    return new TimingPolicy(timed, new TimingBudget(share), methods.counters);
+  }
+
+  private MethodTiming admit(String name) {
+    MethodTiming timing = new MethodTiming(Fixture.include(methods, "a." + name, "run"));
     methods.counters.assignSlot(timing.method);
-    to.admit(timing);
+    policy.admit(timing);
     return timing;
   }
 
-  /** How many of so many calls, each so long, are measured. */
-  private int measured(TimingPolicy by, MethodTiming timing, int calls, long nanos) {
-    int measured = 0;
-    for (; measured < calls && !timing.hot; measured++) {
-      by.chargeMeasured(timing, 10, now);
-      now += nanos;
-      by.earn(timing, nanos, nanos, nanos);
+  /** Makes so many calls, each so long, and returns how many were timed. */
+  private int call(MethodTiming timing, long calls, long nanos) {
+    int timed = 0;
+    for (long made = 0; made < calls; ) {
+      boolean measured = policy.measures(timing);
+      long step = measured ? 1 : Math.min(timing.gap, calls - made);
+      made += step;
+      now += step * nanos;
+      timing.callsSeen = (int) Math.min(timing.callsSeen + step, Integer.MAX_VALUE);
+      timing.ranNanos += measured ? nanos : 0;
+      policy.budget.earn(step * nanos);
+      if (measured || (step == timing.gap && policy.walks(timing, step, now))) {
+        policy.charge(timing, COST / 2);
+        policy.charge(timing, COST / 2);
+        timed++;
+      }
     }
-    return measured;
+    return timed;
   }
 
   @Test
-  void aSlowMethodPaysForEveryCall() {
-    assertEquals(100_000, measured(policy, admit(policy, "slow"), 100_000, Fixture.MILLI));
-    assertEquals(0, policy.hotMethods());
+  void aSlowMethodHasEveryCallMeasured() {
+    assertEquals(100_000, call(admit("slow"), 100_000, MILLI));
+    assertEquals(0, policy.busyMethods());
   }
 
   @Test
-  void aQuickMethodTurnsHotOnceItHasSpentItsShareOfThePool() {
-    int calls = measured(policy, admit(policy, "quick"), 100_000, 10);
-    // A fifth of 320 ms, at about 2.7 microseconds a call.
-    assertEquals(24_000, calls, 1000);
-    assertEquals(1, policy.hotMethods());
+  void aQuickMethodAloneTakesHalfOfWhatIsSpare() {
+    MethodTiming timing = admit("quick");
+    int calls = 0;
+    while (!timing.hot) {
+      calls += call(timing, 1, 10);
+    }
+    assertEquals(ALLOWANCE_NANOS * 3 / 8 / COST, calls, 100);
+    assertEquals(500, call(admit("later"), 500, 10));
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 0.02, 0.2})
+  void noProgramSpendsMoreThanTheAllowanceAndItsShare(double share) {
+    policy = policy(TimingPolicy.Timed.AFFORDABLE, share);
+    Random random = new Random(1);
+    List<MethodTiming> all = new ArrayList<>();
+    for (int i = 0; i < 20_000; i++) {
+      all.add(admit("m" + i));
+    }
+    for (int i = 0; i < 100_000; i++) {
+      call(all.get(random.nextInt(all.size())), 1 << random.nextInt(12), 1 << random.nextInt(12));
+      long bound = ALLOWANCE_NANOS + (long) (share * policy.budget.applicationNanos());
+      assertTrue(policy.budget.spentNanos() <= bound + COST);
+    }
+    assertTrue(policy.budget.spentNanos() > ALLOWANCE_NANOS / 2);
+  }
+
+  @Test
+  void aSlowMethodStaysMeasuredWhenACrowdHasSpentTheRest() {
+    MethodTiming slow = admit("slow");
+    call(slow, 1, MILLI);
+    for (int i = 0; i < 40_000; i++) {
+      call(admit("getter" + i), 1, 10);
+    }
+    assertEquals(0, call(admit("oneMore"), 1, 10));
+    assertEquals(100, call(slow, 100, MILLI));
+  }
+
+  @Test
+  void aQuietHourBuysNoMoreThanTheHorizonsShare() {
+    policy.budget.earn(3_600_000 * MILLI);
+    assertEquals(160 * MILLI, policy.budget.balance());
   }
 
   @Test
   void modeExactTimesEveryCallAndModeCountNone() {
-    TimingPolicy exact = new TimingPolicy(TimingPolicy.Timed.ALL, methods.counters);
-    TimingPolicy count = new TimingPolicy(TimingPolicy.Timed.NONE, methods.counters);
-    assertEquals(100_000, measured(exact, admit(exact, "quick"), 100_000, 10));
-    assertEquals(TimingPolicy.NEVER, admit(count, "quick").gap);
+    policy = policy(TimingPolicy.Timed.ALL, 0.02);
+    assertEquals(100_000, call(admit("quick"), 100_000, 10));
+    policy = policy(TimingPolicy.Timed.NONE, 0.02);
+    assertEquals(0, call(admit("quick"), 100_000, 10));
   }
 
   @Test
-  void aHotMethodsGapSettlesAtAWalkInTwoMilliseconds() {
-    MethodTiming timing = admit(policy, "quick");
-    measured(policy, timing, 100_000, 10);
-    for (int walk = 0; walk < 20_000; walk++) {
-      now += 10 * timing.gap;
-      policy.walked(timing, timing.gap, now);
-    }
-    assertEquals(200_000, timing.gap, 70_000);
-    assertFalse(policy.isOverdue(timing, now + 4 * Fixture.MILLI));
-    assertTrue(policy.isOverdue(timing, now + 20 * Fixture.MILLI));
+  void aHotMethodIsWalkedAsOftenInItsSecondHourAsInItsFirst() {
+    MethodTiming timing = admit("quick");
+    long anHour = 3_600_000 * MILLI / 10;
+    int first = call(timing, anHour, 10);
+    assertEquals(first, call(timing, anHour, 10), first / 5.0);
+    assertFalse(policy.isOverdue(timing, timing.lastTimedAt + 4 * MILLI));
+    assertTrue(policy.isOverdue(timing, timing.lastTimedAt + 20 * MILLI));
   }
 
   @ParameterizedTest
   @CsvSource({"50, false", "51, true"})
-  void onlyAmongManyHotMethodsDoesOneBecomePlain(int hotMethods, boolean plain) {
+  void onlyAmongManyBusyMethodsDoesOneBecomePlain(int busyMethods, boolean plain) {
     MethodTiming timing = null;
-    for (int i = 0; i < hotMethods; i++) {
-      timing = admit(policy, "quick" + i);
-      measured(policy, timing, 100_000, 10);
+    for (int i = 0; i < busyMethods; i++) {
+      call(timing = admit("quick" + i), 100_000, 10);
     }
-    policy.walked(timing, 10_000, now + 100_000);
     assertEquals(plain, timing.gap == TimingPolicy.NEVER);
     assertEquals(plain, timing.method.plainCounter >= 0);
   }

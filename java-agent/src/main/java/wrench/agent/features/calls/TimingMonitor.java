@@ -24,7 +24,7 @@ final class TimingMonitor implements Monitor {
 
   @Override
   public long poll(long now) {
-    if (recording.policy.hotMethods() > 0 && now - renewAt >= 0) {
+    if (recording.policy.busyMethods() > 0 && now - renewAt >= 0) {
       long before = ThreadMeters.ownWorkNanos();
       recording.renewQuietMethods();
       renewAt = now + Math.max(2 * PERIOD_NANOS, 200 * (ThreadMeters.ownWorkNanos() - before));
@@ -42,7 +42,7 @@ final class TimingMonitor implements Monitor {
       Calibration.timeTimedCalls(recording.classes);
     }
     boolean wanted = countedRounds < COUNTED_ROUNDS || ProbeCosts.countedCallPicos == 0;
-    if (recording.policy.hotMethods() > 0 && wanted && ++polls % (1 + countedRounds / 4) == 0) {
+    if (recording.policy.busyMethods() > 0 && wanted && ++polls % (1 + countedRounds / 4) == 0) {
       countedRounds++;
       Calibration.timeCountedCalls();
     }
