@@ -46,13 +46,15 @@ def milliseconds_of_steps(browser, page_file):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sites", type=int, default=100_000, help="in the larger profile")
-    sizes = [(sites := parser.parse_args().sites) // 10, sites]
+    parser.add_argument("--methods", type=int, help="in the larger profile; 2,000 by default")
+    options = parser.parse_args()
+    sizes = [options.sites // 10, options.sites]
     columns = []
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for size in sizes:
             profile, page = Path(folder, f"{size}.wrench"), Path(folder, f"{size}.html")
-            write_profiles([profile], size)
+            write_profiles([profile], size, options.methods and options.methods * size // sizes[1])
             cost = cost_of("report", profile, "-o", page)
             made = {"write, CPU s": cost.cpu_seconds, "file, MB": page.stat().st_size / 1e6}
             steps = milliseconds_of_steps(browser, page)

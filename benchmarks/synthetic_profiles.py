@@ -23,10 +23,11 @@ class Cost(NamedTuple):
     peak_megabytes: float
 
 
-def write_profiles(paths, sites):
+def write_profiles(paths, sites, methods=None):
     """One JVM's profile in each path: the same program, with other counts and times."""
     # In a process of its own, since a child's peak memory starts from its parent's.
-    writer = multiprocessing.get_context("spawn").Process(target=_write, args=(paths, sites))
+    arguments = paths, sites, methods or min(_METHODS, max(1, sites // _LINES))
+    writer = multiprocessing.get_context("spawn").Process(target=_write, args=arguments)
     writer.start()
     writer.join()
     if writer.exitcode:
@@ -46,19 +47,19 @@ def cost_of(*arguments):
     return Cost(usage.ru_utime + usage.ru_stime, peak_bytes / 1e6)
 
 
-def _write(paths, sites):
+def _write(paths, sites, methods):
     with profile_file.paused_gc():
-        data = _program(sites)
+        data = _program(sites, methods)
         for pid, path in enumerate(paths, 1):
             _observe(data, pid)
             profile_file.write(data, path)
 
 
-def _program(sites):
+def _program(sites, methods):
     chance = random.Random(0)
     data = model.ProfileData()
     data.threads = [model.Thread(0, n, f"worker-{n}") for n in range(_THREADS)]
-    for index in range(min(_METHODS, max(1, sites // _LINES))):
+    for index in range(methods):
         owner, name = f"com.example.p{index % 20}.Class{index // 10}", f"method{index}"
         data.methods.append(model.Method(owner, name, "(Ljava/lang/String;I)V", "app"))
         data.frames += [model.Frame(owner, name, "A.java", line, index) for line in range(_LINES)]

@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     from instrumenter.api import run as run
     from instrumenter.errors import ApplicationFailed as ApplicationFailed
     from instrumenter.errors import WrenchError as WrenchError
+    from instrumenter.loading import load as load
     from instrumenter.profile import Profile as Profile
-    from instrumenter.profile import load as load
     from instrumenter.recording.session import Session as Session
     from instrumenter.recording.session import attach as attach
     from instrumenter.recording.session import record as record
@@ -20,7 +20,7 @@ _MODULE_OF = {
     "Session": "instrumenter.recording.session",
     "WrenchError": "instrumenter.errors",
     "attach": "instrumenter.recording.session",
-    "load": "instrumenter.profile",
+    "load": "instrumenter.loading",
     "record": "instrumenter.recording.session",
     "run": "instrumenter.api",
 }

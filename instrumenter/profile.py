@@ -111,20 +111,18 @@ class Profile(Analysis):
         return _html_table(top.columns, list(top), top.total, top.why_empty)
 
 
-def load(path: str | os.PathLike[str], *, skip_damaged: bool = False) -> Profile:
-    """Reads a `.wrench` file, or merges all those in and below a folder.
-
-    Args:
-        skip_damaged: go on without a folder's damaged files, and name them in `Profile.warnings`.
-
-    Raises:
-        WrenchError: a file is missing, damaged, no profile, or from a newer wrench.
-    """
+def load(
+    path: str | os.PathLike[str],
+    *,
+    skip_damaged: bool = False,
+    read: profile_file.Read = profile_file.read,
+) -> Profile:
+    """A file, or a folder merged. `instrumenter.load` gives a `read` for flight recordings too."""
     if not os.path.isdir(path):
-        return Profile(profile_file.read(path), os.fspath(path))
+        return Profile(read(path), os.fspath(path))
     from instrumenter.storage.merging import merge_files
 
-    return Profile(merge_files([path], skip_damaged=skip_damaged), os.fspath(path))
+    return Profile(merge_files([path], skip_damaged=skip_damaged, read=read), os.fspath(path))
 
 
 def _html_table(columns: Sequence[Column], rows: list[Row], total: int, why: str | None) -> str:

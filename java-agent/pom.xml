@@ -63,7 +63,7 @@
           </compilerArgs>
         </configuration>
         <executions>
-          <!-- What a JVM too old for the agent must be able to load, in order to say so. -->
+          <!-- What Java 8 loads: the entry points, and its flight recorder's driver. -->
           <execution>
             <id>java8</id>
             <goals>
@@ -103,7 +103,7 @@
             <addMavenDescriptor>false</addMavenDescriptor>
             <manifestEntries>
               <Premain-Class>wrench.agent.Premain</Premain-Class>
-              <Agent-Class>wrench.agent.Agent</Agent-Class>
+              <Agent-Class>wrench.agent.Agentmain</Agent-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>
           </archive>

@@ -1,7 +1,10 @@
+import os
 import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.jdks import jdk_8
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -27,3 +30,11 @@ settings.load_profile("seeded")
 def jdk(request):
     """Runs a test once for each major version of the JDK on this machine."""
     return request.param
+
+
+@pytest.fixture(scope="session")
+def java_8():
+    jdk = jdk_8()
+    if jdk is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs JDK 8")
+    return jdk

@@ -33,6 +33,7 @@ class Analysis:
     def __init__(self, data: ProfileData, path: str | None = None) -> None:
         self.data = data
         self.path = path
+        self.read_with: tuple[str, ...] = ()  # the options that another command on `path` needs
         self.whole: Analysis = self
         self.jvms: list[int] = list(range(len(data.recordings)))
         self.thread_indexes: Iterable[int] = range(len(data.threads))

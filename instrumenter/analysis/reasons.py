@@ -1,10 +1,13 @@
 """Why a view of calls or allocations has no rows."""
 
+from instrumenter.analysis import flight
 from instrumenter.analysis.core import Analysis
 from instrumenter.model import Recording
 
 
 def why_no_calls(profile: Analysis) -> str:
+    if flight.is_flight(profile):
+        return flight.NONE_INCLUDED if profile.data.samples else flight.NO_SAMPLES
     return _nothing_watched(profile) or (
         "No sample fell in an included method. Record for longer, or use `mode: adaptive`, "
         "which sees every call."
@@ -25,12 +28,16 @@ def why_no_stacks(profile: Analysis) -> str:
 def why_no_timed_calls(profile: Analysis) -> str:
     if all(recording["config"].get("twice") for recording in profile.recordings):
         return "--twice takes its times from samples, not from single calls. Record without it."
+    if flight.is_flight(profile):
+        return flight.NO_CALLS
     if profile.modes == {"sample"}:
         return "`mode: sample` times no single call. Record with --mode adaptive."
     return why_no_stacks(profile)
 
 
 def why_no_allocations(profile: Analysis) -> str:
+    if flight.is_flight(profile):
+        return flight.NO_ALLOCATIONS
     if profile.modes == {"sample"}:
         return "The JVM took no allocation sample. Record for longer, or with --mode adaptive."
     return _nothing_watched(profile) or (
@@ -44,6 +51,8 @@ def why_no_allocation_stacks(profile: Analysis) -> str:
 
 
 def why_no_methods(profile: Analysis) -> str:
+    if flight.is_flight(profile):
+        return flight.NO_CALLS
     return _nothing_watched(profile) or "`mode: sample` rewrites no class, so none is instrumented."
 
 

@@ -26,6 +26,7 @@ class Sources:
 
     def line(self, class_name: str, file: str | None, number: int) -> str | None:
         """None if the file is not there, or is not told apart from others of its name."""
+        file = file or self._named_after(class_name)
         wanted = "/".join(["", *class_name.split(".")[:-1], file or ""])
         if wanted not in self._lines:
             named = self._files.get(file or "", [])
@@ -40,6 +41,12 @@ class Sources:
         if not 0 < number <= len(lines):
             return None
         return lines[number - 1].decode("utf-8-sig", errors="replace").expandtabs(4).strip()
+
+    def _named_after(self, class_name: str) -> str | None:
+        """A sampler does not tell a class's file, but Java names it after the outermost class."""
+        outermost = class_name.rpartition(".")[2].partition("$")[0]
+        names = (outermost + ending for ending in (".java", ".kt", ".scala", ".groovy"))
+        return next((name for name in names if name in self._files), None)
 
 
 def _listing(place: str) -> Iterator[tuple[str, _Read]]:

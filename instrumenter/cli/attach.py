@@ -19,6 +19,7 @@ from instrumenter.recording.attach.checks import attachable
 from instrumenter.recording.attach.mailbox import PROFILE, JvmEnded
 from instrumenter.recording.attach.processes import Process
 from instrumenter.recording.destination import Destination
+from instrumenter.recording.discovery import SAMPLED_JAVA
 from instrumenter.recording.session import Session, attach
 from instrumenter.storage import profile_file
 
@@ -66,6 +67,10 @@ def command(
     if live:
         require_terminal()
     process = attachable(_choose() if pid is None else pid)
+    if live and process.major == SAMPLED_JAVA:
+        raise WrenchError(
+            f"--live needs Java 11 or later, and JVM {process.pid} is Java 8. Omit it."
+        )
     destination = Destination(output, _short_name(process))
     status = StatusLine(quiet)
     try:
@@ -110,6 +115,8 @@ def _short_name(process: Process) -> str:
 
 
 def _explain(process: Process, config: Config, status: StatusLine) -> None:
+    if process.major == SAMPLED_JAVA:
+        status.say(f"JVM {process.pid} is Java 8, so its flight recorder takes samples.")
     if config.jvm_options:
         status.say(
             "warning: jvm_options cannot change a running JVM, and are ignored.", always=True

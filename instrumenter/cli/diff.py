@@ -16,7 +16,9 @@ _GATE_FAILED = 1
 
 
 def command(
-    before: Annotated[Path, typer.Argument(metavar="BEFORE", help="A profile, or a folder.")],
+    before: Annotated[
+        Path, typer.Argument(metavar="BEFORE", help="A .wrench or .jfr file, or a folder.")
+    ],
     after: Annotated[
         Path | None,
         typer.Argument(metavar="[AFTER]", help="The one to compare with it; none for two windows."),
@@ -66,6 +68,8 @@ def command(
     end: options.To = None,
     frames: options.Frames = None,
     metric: Annotated[str | None, typer.Option(hidden=True)] = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> None:
     """Show what grew, shrank, appeared and vanished between two profiles.
 
@@ -77,7 +81,7 @@ def command(
     from instrumenter.analysis.intervals import chosen_window
     from instrumenter.compare.diff import Comparison
     from instrumenter.compare.gate import judge, parse_limit
-    from instrumenter.profile import load
+    from instrumenter.loading import load_each
     from instrumenter.reports.diff import render
     from instrumenter.reports.gate import gate_lines, gate_text
     from instrumenter.storage.profile_file import paused_gc
@@ -109,8 +113,8 @@ def command(
         raise WrenchError("--from and --to narrow both sides. Use them or --before and --after.")
     destination.spare(before, after or before)
     with paused_gc():
-        old = load(before)
-        new = old if after is None else load(after)
+        sides = load_each([before, after] if after else [before], include=include, exclude=exclude)
+        old, new = sides[0], sides[-1]
         comparison = Comparison(
             chosen_window(old, windows[0]), chosen_window(new, windows[1]), query
         )

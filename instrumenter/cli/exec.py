@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -105,8 +106,9 @@ def _report(folder: ProfileFolder, status: int, quiet: bool) -> None:
     if not folder.new_profiles():
         tell(_why_no_profile(folder.path, status))
         return
+    _await_exits(folder.unfinished_java_8())
     profile = _merged(folder)
-    if _await_exits(profile):
+    if _await_exits([each["pid"] for each in profile.recordings if each["state"] == "snapshot"]):
         profile = _merged(folder)
     tell(render_warnings(profile) if quiet else render_summary(profile, folder.path))
     if folder.earlier:
@@ -118,14 +120,15 @@ def _report(folder: ProfileFolder, status: int, quiet: bool) -> None:
 
 def _merged(folder: ProfileFolder) -> "Profile":
     from instrumenter.profile import Profile
+    from instrumenter.recording.reader import Reader
     from instrumenter.storage.merging import merge_files
 
-    return Profile(merge_files(folder.new_profiles(), skip_damaged=True), str(folder.path))
+    data = merge_files(folder.new_profiles(), skip_damaged=True, read=Reader().read)
+    return Profile(data, str(folder.path))
 
 
-def _await_exits(profile: "Profile") -> bool:
+def _await_exits(pids: Sequence[int | None]) -> bool:
     """A JVM may outlast its script a moment, as after Ctrl-C. True if any was unfinished."""
-    pids = [each["pid"] for each in profile.recordings if each["state"] == "snapshot"]
     deadline = time.monotonic() + _GRACE_SECONDS
     while time.monotonic() < deadline and any(os.path.exists(f"/proc/{pid}/exe") for pid in pids):
         time.sleep(0.05)
@@ -134,7 +137,7 @@ def _await_exits(profile: "Profile") -> bool:
 
 def _why_no_profile(folder: Path, status: int) -> str:
     text = (
-        "wrench: warning: no profile was written. The command started no JVM of Java 11 or later, "
+        "wrench: warning: no profile was written. The command started no JVM of Java 8 or later, "
         f"or did not pass {exec_command.VARIABLE} on, as sudo, ssh and containers do not (use "
         "`wrench agent` there), or gave the work to a daemon (`gradle --no-daemon` does not). "
         f"A JVM that it left running will write to {folder}."

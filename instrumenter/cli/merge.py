@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
+from instrumenter.cli import report_options as options
 from instrumenter.cli.messages import say
 
 
 def command(
     inputs: Annotated[
         list[Path],
-        typer.Argument(metavar="PROFILE_OR_FOLDER...", help=".wrench files, or folders of them."),
+        typer.Argument(metavar="PROFILE_OR_FOLDER...", help=".wrench or .jfr files, or folders."),
     ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="The merged profile.")
@@ -20,11 +21,14 @@ def command(
     skip_damaged: Annotated[
         bool, typer.Option("--skip-damaged", help="Name damaged files and go on without them.")
     ] = False,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> None:
     """Join the profiles of many JVMs into one.
 
     Counts stay exact, estimates stay marked, and every figure remembers its JVM.
     """
+    from instrumenter.loading import reader_for
     from instrumenter.model.units import counted
     from instrumenter.profile import Profile
     from instrumenter.reports.pages import report_command
@@ -32,9 +36,13 @@ def command(
     from instrumenter.storage.merging import check_replaceable, merge_files
 
     progress = _show_progress if sys.stderr.isatty() else None
+    reader = reader_for(include, exclude)
     profile = Profile(
-        merge_files(inputs, skip_damaged=skip_damaged, leave_out=output, progress=progress)
+        merge_files(
+            inputs, skip_damaged=skip_damaged, leave_out=output, progress=progress, read=reader.read
+        )
     )
+    reader.require_patterns_used()
     check_replaceable(output, inputs, profile.data)
     profile.save(output)
     if warnings := render_warnings(profile):

@@ -15,7 +15,7 @@ from instrumenter.views.view import find_view, view_names
 
 def command(
     path: Annotated[
-        Path, typer.Argument(metavar="PROFILE", help="A .wrench file, or a folder of them.")
+        Path, typer.Argument(metavar="PROFILE", help="A .wrench or .jfr file, or a folder of them.")
     ],
     view: Annotated[
         str, typer.Option("--view", "-v", metavar="VIEW", help=f"{', '.join(view_names())}.")
@@ -44,6 +44,8 @@ def command(
     by_jvm: Annotated[
         bool, typer.Option("--by-jvm", help="Give each JVM of a merged profile its own rows.")
     ] = False,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
 ) -> None:
     """Show a profile as a table, or export it.
 
@@ -52,9 +54,9 @@ def command(
     wrench report app.wrench -v sites -m Cart.add       who calls one, on which threads
     wrench report app.wrench -o app.html                a page to explore
     """
-    from instrumenter.profile import load
+    from instrumenter.loading import load
     from instrumenter.reports.formats import render
-    from instrumenter.reports.summary import render_warnings
+    from instrumenter.reports.summary import flight_remarks, render_warnings
     from instrumenter.storage.profile_file import paused_gc
 
     query = Query(
@@ -77,10 +79,10 @@ def command(
     destination = ReportOutput(format_name, output, show)
     destination.spare(path)
     with paused_gc():
-        profile = load(path, skip_damaged=True)
+        profile = load(path, skip_damaged=True, include=include, exclude=exclude)
         rendered = render(profile, view, destination.format, query, destination.style)
         destination.deliver(rendered.chunks)
-    for remark in rendered.remarks:
+    for remark in (*rendered.remarks, *flight_remarks(profile)):
         say(remark)
     if warnings := render_warnings(profile):
         print(warnings, file=sys.stderr)

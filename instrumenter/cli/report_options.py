@@ -76,6 +76,19 @@ Jvm = Annotated[
         "--jvm", metavar="REGEX", help="Keep the JVMs whose host:pid or command holds a match."
     ),
 ]
+Include = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--include",
+        metavar="REGEX",
+        help="The classes of a flight recording that are yours; repeatable. "
+        "[default: the application's own packages]",
+    ),
+]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option("--exclude", metavar="REGEX", help="Classes to leave out of those; repeatable."),
+]
 Open = Annotated[bool, typer.Option("--open", help="Write HTML and show it in a browser.")]
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    profile: Annotated[Path, typer.Argument(metavar="PROFILE", help="A .wrench file.")],
+    profile: Annotated[Path, typer.Argument(metavar="PROFILE", help="A .wrench or .jfr file.")],
     output: Annotated[
         Path | None,
         typer.Option(
@@ -34,7 +34,7 @@ def command(
     It holds the expensive branch without its hot trivial methods.
     """
     from instrumenter.analysis.suggestion import suggest
-    from instrumenter.profile import load
+    from instrumenter.loading import load
     from instrumenter.views.cells import printable
 
     suggestion = suggest(load(profile))

@@ -29,6 +29,8 @@ class Feed:
         self._first = dict.fromkeys(DATA_TABS, 0)
         self._stamp: object = None
         self._merged: dict[int, Profile] = {}
+        with contextlib.suppress(JvmEnded):
+            session.mailbox.ask("watch")
 
     def poll(self) -> bool:
         """Reads the agent's latest profile, and says whether anything has changed."""

@@ -1,15 +1,18 @@
 """Finding the JVM: --java-home, else JAVA_HOME, else the `java` on PATH."""
 
+import contextlib
 import os
 import re
 import shutil
 import subprocess
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from instrumenter.errors import WrenchError
 
 OLDEST_JAVA = 11
+SAMPLED_JAVA = 8  # `attach` and `exec` run its flight recorder
 _FIX = f"Install Java {OLDEST_JAVA} or later, and name its folder with --java-home or JAVA_HOME."
 _OPTION_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 
@@ -32,6 +35,19 @@ def find_jvm(java_home: str | os.PathLike[str] | None = None) -> Jvm:
     if java is None:
         raise WrenchError(f"no JVM found: JAVA_HOME is not set and `java` is not on PATH. {_FIX}")
     return _inspect(java)
+
+
+def find_flight_reader(java_home: str | os.PathLike[str] | None = None) -> Jvm:
+    """A JVM that reads flight recordings. JAVA_HOME may well be the Java 8 that wrote them."""
+    on_path = shutil.which("java") or "java"
+    for find in (partial(find_jvm, java_home), partial(_inspect, on_path)):
+        with contextlib.suppress(WrenchError):
+            if "jdk.jfr" in (jvm := find()).modules:
+                return jvm
+    raise WrenchError(
+        f"reading a flight recording needs Java {OLDEST_JAVA} or later with the module jdk.jfr, "
+        "whichever Java wrote it. Set JAVA_HOME to one for `wrench report`, or put it on PATH."
+    )
 
 
 def tool_environment() -> dict[str, str]:

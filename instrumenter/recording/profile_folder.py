@@ -39,12 +39,18 @@ class ProfileFolder:
     def new_profiles(self) -> list[Path]:
         return sorted(self._profiles() - self.earlier)
 
+    def unfinished_java_8(self) -> list[int]:
+        """The processes whose recording, HOST-PID-UNIQUE.wrench.jfr, is not yet written."""
+        empty = (path.name for path in self.new_profiles() if not path.stat().st_size)
+        found = (re.search(r"-(\d+)-\w+\.wrench\.jfr$", name) for name in empty)
+        return [int(each[1]) for each in found if each]
+
     def abandon(self) -> None:
         if self._is_new:
             self.path.rmdir()
 
     def _profiles(self) -> set[Path]:
-        return set(self.path.glob("*.wrench"))
+        return {*self.path.glob("*.wrench"), *self.path.glob("*.wrench.jfr")}
 
 
 def _new_dated_folder(name: str) -> Path:

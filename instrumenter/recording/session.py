@@ -21,7 +21,8 @@ from instrumenter.recording.attach.mailbox import (
     Mailbox,
     Progress,
 )
-from instrumenter.storage import profile_file
+from instrumenter.recording.reader import Reader
+from instrumenter.storage import flight_file
 
 
 class Matches(NamedTuple):
@@ -38,9 +39,10 @@ class Session:
     made between two of them.
     """
 
-    def __init__(self, mailbox: Mailbox, config: Config) -> None:
+    def __init__(self, mailbox: Mailbox, config: Config, reader: Reader | None = None) -> None:
         self.mailbox = mailbox
         self.config = config
+        self._reader = reader or Reader()
         self._final: Profile | None = None
         self._detached = False
 
@@ -142,7 +144,7 @@ class Session:
 
     def latest(self) -> Profile | None:
         """The profile that the agent wrote last, without asking it for a new one."""
-        return self._read(PROFILE) if self.mailbox.path(PROFILE).exists() else None
+        return self._read(PROFILE) if self._written(PROFILE) else None
 
     def __enter__(self) -> "Session":
         return self
@@ -167,11 +169,16 @@ class Session:
             raise bad_pattern(config, reply["pattern"], reply["problem"])
         return reply
 
+    def _written(self, name: str) -> Path | None:
+        """Java 8 writes a flight recording, whose file is empty at first."""
+        paths = (self.mailbox.path(name + ending) for ending in ("", flight_file.SUFFIX))
+        return next((path for path in paths if path.exists() and path.stat().st_size), None)
+
     def _read(self, name: str) -> Profile:
-        path = self.mailbox.path(name)
-        if not path.exists():
+        path = self._written(name)
+        if path is None:
             raise self._nothing_written()
-        return Profile(profile_file.read(path))
+        return Profile(self._reader.read(path))
 
     def _nothing_written(self) -> WrenchError:
         temporary = os.path.dirname(self.mailbox.agent_folder)
@@ -217,7 +224,7 @@ def attach(
         sampler=sampler,
         budget=budget,
     )
-    session = Session(load_agent(attachable(pid), java_home), settings)
+    session = Session(load_agent(attachable(pid), java_home), settings, Reader(None, java_home))
     session.mailbox.on_progress = progress
     try:
         session.start(settings)

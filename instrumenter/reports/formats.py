@@ -69,8 +69,11 @@ def for_format(query: Query, format_name: str) -> Query:
 
 
 def render(profile: Analysis, view: str, format_name: str, query: Query, style: Style) -> Rendered:
+    if format_name == "html":
+        page: Rendered = exporter(format_name).export(chosen_jvms(profile, query), query)
+        return page
     if format_name not in TABLE_FORMATS:
-        if format_name != "html" and query.metric is None and view.startswith("allocation"):
+        if query.metric is None and view.startswith("allocation"):
             query = query._replace(metric="allocations")
         profile = chosen_window(chosen_jvms(profile, query), query)
         exported: Rendered = exporter(format_name).export(profile, query)

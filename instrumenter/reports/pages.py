@@ -42,7 +42,7 @@ def page_of(selection: Selection) -> Page:
         notes += selection.notes()
         for row in rows if view.next_step else ():
             if view.next_step and (step := view.next_step(query, row)):
-                arguments = (*step.arguments, *_filters(query, row))
+                arguments = (*step.arguments, *_filters(query, row), *profile.whole.read_with)
                 steps.append((step.purpose, report_command(profile.path, *arguments)))
                 break
     return Page(

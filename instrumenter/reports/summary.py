@@ -4,6 +4,7 @@ import os
 import sys
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.flight import is_flight
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.warnings import remarks_of, warnings_of
 from instrumenter.model.units import counted
@@ -85,7 +86,6 @@ def _findings(profile: Analysis) -> list[str]:
 
 
 def coverage(profile: Analysis) -> list[str]:
-    configs = [recording["config"] for recording in profile.recordings]
     if profile.modes == {"off"}:
         return []
     rewritten = [method for method in profile.data.methods if method.status == "instrumented"]
@@ -104,6 +104,19 @@ def coverage(profile: Analysis) -> list[str]:
     sources = {(each["sampling"] or {}).get("source") for each in profile.recordings}
     if named := [name for source, name in _SAMPLERS.items() if source in sources]:
         lines[0] += f" Sampled by {' and '.join(named)}."
+    return lines + _chosen_packages(profile)
+
+
+def flight_remarks(profile: Analysis) -> list[str]:
+    """No summary has told these of a flight recording, so each report on the file does."""
+    if not (is_flight(profile) and (profile.path or "").endswith(".jfr")):
+        return []
+    return [*_chosen_packages(profile), *remarks_of(profile)]
+
+
+def _chosen_packages(profile: Analysis) -> list[str]:
+    configs = [recording["config"] for recording in profile.recordings]
+    lines = []
     chosen = [
         p for each in configs if each.get("include_chosen") for p in each.get("include") or ()
     ]

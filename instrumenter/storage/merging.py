@@ -8,10 +8,12 @@ from typing import NamedTuple
 from instrumenter.errors import WrenchError
 from instrumenter.model import MERGE_NOTE, ProfileData, Recording
 from instrumenter.model.units import counted
-from instrumenter.storage import profile_file
+from instrumenter.storage import flight_file, profile_file
 from instrumenter.storage.merger import Merger
 
 Progress = Callable[[int, int], None]
+
+_WRITTEN_BY_WRENCH = (profile_file.SUFFIX, profile_file.SUFFIX + flight_file.SUFFIX)
 
 
 class _Copy(NamedTuple):
@@ -28,8 +30,9 @@ def merge_files(
     skip_damaged: bool = False,
     leave_out: Path | None = None,
     progress: Progress | None = None,
+    read: profile_file.Read = profile_file.read,
 ) -> ProfileData:
-    """Merges files, and the `.wrench` files in and below folders.
+    """Merges files, and the profiles in and below folders.
 
     A recording that comes twice counts once, from its latest copy. That, and each damaged file if
     `skip_damaged` is set, leaves a warning in the result. `leave_out` is not taken from a folder.
@@ -39,7 +42,7 @@ def merge_files(
     with profile_file.paused_gc():
         outcome = None
         while outcome is None:
-            outcome = _merge(files, best, progress)
+            outcome = _merge(files, best, progress, read)
     data, repeated, damaged = outcome
     if damaged and not (skip_damaged and data.recordings):
         fix = "\nTo go on without, use `wrench merge --skip-damaged`." * bool(data.recordings)
@@ -55,7 +58,9 @@ def merge_files(
 def check_replaceable(
     output: Path, inputs: Iterable[str | os.PathLike[str]], merged: ProfileData
 ) -> None:
-    """Refuses an output in one of the folders if it alone holds some recording."""
+    """Refuses a flight recording, and a file in the folders that alone holds some recording."""
+    if flight_file.is_flight_recording(output) or output.suffix == flight_file.SUFFIX:
+        raise WrenchError(f"-o {output} names a flight recording. Give it a .wrench file.")
     folders = Path(os.path.realpath(output)).parents
     if not output.is_file() or not any(Path(os.path.realpath(each)) in folders for each in inputs):
         return
@@ -78,22 +83,25 @@ def _files(path: Path, leave_out: Path | None) -> list[Path]:
         raise WrenchError(f"Cannot read {error.filename}: {error.strerror}.")
 
     spared = leave_out and os.path.realpath(leave_out)
-    found = [
+    files = [
         Path(folder, name)
         for folder, _, names in os.walk(path, onerror=refuse)
         for name in names
-        if name.endswith(profile_file.SUFFIX) and os.path.realpath(Path(folder, name)) != spared
+        if name.endswith((profile_file.SUFFIX, flight_file.SUFFIX))
+        and os.path.realpath(Path(folder, name)) != spared
     ]
+    # A flight recording beside a profile may be of the same JVM, which would then count twice.
+    found = [file for file in files if file.name.endswith(_WRITTEN_BY_WRENCH)] or files
     if not found:
         raise WrenchError(
-            f"{path} holds no {profile_file.SUFFIX} file. Name the folder that -o of `wrench exec` "
-            "or `wrench agent` named."
+            f"{path} holds no {profile_file.SUFFIX} file and no flight recording. Name the folder "
+            "that -o of `wrench exec` or `wrench agent` named."
         )
     return sorted(found)
 
 
 def _merge(
-    files: list[Path], best: dict[object, _Copy], progress: Progress | None
+    files: list[Path], best: dict[object, _Copy], progress: Progress | None, read: profile_file.Read
 ) -> tuple[ProfileData, list[str], list[str]] | None:
     """One pass. None if it merged a copy and then met a later one, which `best` now knows."""
     merger = Merger()
@@ -105,7 +113,7 @@ def _merge(
         if progress:
             progress(position, len(files))
         try:
-            source = profile_file.read(file)
+            source = read(file)
         except WrenchError as error:
             damaged.append(str(error))
             continue

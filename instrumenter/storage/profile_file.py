@@ -5,7 +5,7 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn, cast
@@ -19,6 +19,8 @@ from instrumenter.storage.checks import to_data
 
 VERSION = 2
 SUFFIX = ".wrench"
+
+Read = Callable[[str | os.PathLike[str]], ProfileData]
 
 # Profiles shrink 5 to 20 times. Text that has shrunk far more was made to exhaust memory.
 FREE_BYTES = 64 << 20
@@ -35,9 +37,20 @@ _RECORD_AGAIN = "Copy the file again, or record a new profile."
 
 def read(path: str | os.PathLike[str]) -> ProfileData:
     """The contents of a profile. Raises WrenchError, naming the file, if it is not a sound one."""
+    with _naming_faults(path), open(path, "rb") as file, paused_gc():
+        return to_data(_parse(_inflate(file, path)))
+
+
+def from_text(text: bytes, path: object) -> ProfileData:
+    """Like `read`, for the JSON that was made of the file at `path`."""
+    with _naming_faults(path), paused_gc():
+        return to_data(_parse(text))
+
+
+@contextmanager
+def _naming_faults(path: object) -> Iterator[None]:
     try:
-        with open(path, "rb") as file, paused_gc():
-            return to_data(_parse(_inflate(file, path)))
+        yield
     except FileNotFoundError:
         raise WrenchError(f"{path} does not exist. `wrench run` writes a profile.") from None
     except OSError as error:
@@ -143,11 +156,12 @@ def _check_header(start: bytes, path: object) -> None:
 
 def _foreign(path: object) -> WrenchError:
     return WrenchError(
-        f"{path} is not a wrench profile. Name a {SUFFIX} file, such as `wrench run` writes."
+        f"{path} is not a wrench profile. Name a {SUFFIX} file, such as `wrench run` writes, "
+        "or a .jfr file that is not compressed."
     )
 
 
-def _parse(text: bytearray) -> dict[str, Any]:
+def _parse(text: bytes | bytearray) -> dict[str, Any]:
     def refuse(constant: str) -> NoReturn:
         raise MalformedError(f"it holds {constant}")
 

@@ -19,7 +19,8 @@ _TOUR = """async (patience) => {
   const texts = [];
   for (const link of all("nav a")) {
     link.click();
-    await until(() => link.hash === `#${main.dataset.tab}` && main.ariaBusy === "false");
+    const tab = link.hash.slice(1).split("?")[0];
+    await until(() => tab === main.dataset.tab && main.ariaBusy === "false");
     for (const button of [null, ...all(".segmented button")]) {
       button?.click();
       await until(() => !button || button.ariaPressed === "true");
@@ -51,7 +52,8 @@ class Report:
     def tab(self, title):
         link = self.find("nav").get_by_role("link", name=title, exact=True)
         link.dispatch_event("click")
-        self.find(f"main[aria-busy=false][data-tab={link.get_attribute('href')[1:]}]").wait_for()
+        tab = link.get_attribute("href")[1:].partition("?")[0]
+        self.find(f"main[aria-busy=false][data-tab={tab}]").wait_for()
 
     def press(self, label):
         """Chooses one of a toolbar's options."""

@@ -21,17 +21,3 @@ def rows_of(sections, name):
         row |= {field: sections["names"][row[field]] for field in named}
         rows.append(row | table["mark_sets"][row["marks"]])
     return rows
-
-
-def frames_of(sections, metric, scope="All threads", inverted=False):
-    """A flame graph's frames by their paths of short names, such as `main add`."""
-    [offered] = [each for each in sections["flames"]["metrics"] if each["id"] == metric]
-    [chosen] = [each for each in offered["scopes"] if each["label"] == scope]
-    graph = sections[chosen["graphs"][inverted]]
-    frames, path = {}, []
-    for index, depth in enumerate(graph["depth"]):
-        if depth:
-            name = sections["names"][graph["name"][index]]
-            path[depth - 1 :] = [name.partition("(")[0].rpartition(".")[2]]
-        frames[" ".join(path)] = {key: v[index] for key, v in graph.items() if key != "floor"}
-    return frames

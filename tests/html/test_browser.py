@@ -79,9 +79,9 @@ def test_the_flame_graph_zooms_searches_inverts_and_filters(show, shop_page):
     click(0.1, 1)
     expect(chosen).to_contain_text(re.compile(r"Cart\.add.*total239 ms.*calls105"))
     report.find(".scopes").get_by_role("button", name="worker").click()
-    expect(chosen).to_contain_text(re.compile("worker.*total40.0 ms"))
+    expect(chosen).to_contain_text(re.compile(r"Cart\.add.*total39.0 ms.*calls5"))
     report.page.reload()
-    expect(chosen).to_contain_text(re.compile("worker.*total40.0 ms"))
+    expect(chosen).to_contain_text(re.compile(r"Cart\.add.*total39.0 ms.*calls5"))
 
 
 def test_a_tab_that_loads_slowly_does_not_take_the_address_back(show, shop_page):
@@ -132,7 +132,8 @@ def test_names_stay_text(show):
     builder = Builder(command=name.replace("/", "|"), host=name)
     builder.call(f"a.B.{name}", wall=MS, cpu=MS, thread=f"{name}\x1b\ud800")
     builder.call("a.B.c", wall=MS, thread="other")
-    report = show(render(builder.profile()), "methods?row=0")
+    report = show(render(builder.profile()), "methods")
+    report.find(".body .row").first.click()
     expect(report.find(".details h2")).to_contain_text(name)
     expect(report.part("Threads")).to_contain_text(rf"{name}\x1b\ud800")
     expect(report.find("h1")).to_have_text(name.replace("/", "|"))

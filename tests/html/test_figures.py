@@ -1,14 +1,12 @@
 """The figures in a page, against hand-built profiles whose answers are known."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from instrumenter.analysis.query import Query
 from instrumenter.compare.diff import Comparison
 from instrumenter.errors import WrenchError
-from instrumenter.reports.html import flame_scopes, flames, render, render_diff, tables
-from tests.html.sections import frames_of, rows_of, sections_in
+from instrumenter.reports.html import render, render_diff, tables
+from tests.html.sections import rows_of, sections_in
 from tests.views.builder import MAIN, MS, Builder, shop
 
 
@@ -29,7 +27,7 @@ def sections():
 def test_a_table_holds_the_views_figures(sections, view):
     expected = shop().profile().rows(view)
     shown = [c for c in expected.columns if not c.quiet or any(row[c.field] for row in expected)]
-    fields = [c.field for c in shown if c.kind in ("name", "count", "time", "bytes")]
+    fields = [c.field for c in shown if c.title and c.kind in ("name", "count", "time", "bytes")]
     assert [[row.get(field) for field in fields] for row in rows_of(sections, view)] == [
         [row[field] for field in fields] for row in expected
     ]
@@ -38,7 +36,7 @@ def test_a_table_holds_the_views_figures(sections, view):
 def test_the_overview_totals_the_tables(sections):
     tiles = {tile["label"]: tile["value"] for tile in sections["overview"]["tiles"]}
     assert tiles == {"Recorded": 1000 * MS, "CPU time": 400 * MS, "Calls": 210, "Objects made": 106}
-    [measured] = sections["overview"]["trust"]["parts"]
+    [measured] = sections["overview"]["sources"]
     assert (measured["key"], measured["value"]) == ("measured", 1000 * MS)
 
 
@@ -49,37 +47,6 @@ def test_a_total_that_lacks_a_threads_cpu_time_is_marked():
     data.sites[1] = data.sites[1]._replace(cpu_ns=None, own_cpu_ns=None, shared_cpu_ns=None)
     tiles = sections_in(render(profile))["overview"]["tiles"]
     assert [(t["label"], t["value"]) for t in tiles if t["estimated"]] == [("CPU time", 5)]
-
-
-def test_frames_have_their_time_and_their_calls(sections):
-    frames = frames_of(sections, "cpu")
-    add = frames["main forEach add"]
-    assert (frames[""]["value"], add["value"], add["self"]) == (400 * MS, 300 * MS, 200 * MS)
-    assert (add["calls"], frames["main forEach"]["calls"]) == (100, 0)
-    assert frames_of(sections, "bytes")["main forEach add Item"]["value"] == 2400
-
-
-def test_an_inverted_graph_divides_a_method_among_its_callers(sections):
-    frames = frames_of(sections, "cpu", inverted=True)
-    figures = [(frames[p]["value"], frames[p]["calls"]) for p in ("add", "add forEach", "add run")]
-    assert figures == [(239 * MS, 105), (200 * MS, 100), (39 * MS, 5)]
-
-
-def test_a_thread_has_a_graph_of_its_own(sections):
-    frames = frames_of(sections, "wall", "worker")
-    assert list(frames) == ["", "run", "run run", "run run add"]
-    assert frames[""]["value"] == 550 * MS
-
-
-def test_a_busy_thread_is_not_lost_among_idle_ones(monkeypatch):
-    monkeypatch.setattr(flame_scopes, "MOST_SCOPES", 4)
-    builder = Builder().call(MAIN, wall=MS, cpu=MS, thread="busy")
-    for number in range(10):
-        builder.call("a.Pool.idle", wall=100 * MS, thread=f"pool-{number}")
-    [wall] = [each for each in sections_of(builder)["flames"]["metrics"] if each["id"] == "wall"]
-    scopes = {scope["label"]: scope["value"] for scope in wall["scopes"]}
-    assert (scopes["All threads"], scopes["pool-*"], scopes["busy"]) == (1001 * MS, 1000 * MS, MS)
-    assert wall["left_out"] == 8
 
 
 def test_recursion_is_not_timed_twice_among_callers():
@@ -117,35 +84,6 @@ def test_pruning_is_stated_and_leaves_each_method_a_site(monkeypatch):
     assert "3 of 6 rows are left out" in sections["sites"]["notes"][0]
 
 
-_PATHS = st.lists(st.sampled_from("abc"), min_size=1, max_size=5).map(tuple)
-
-
-@settings(max_examples=25)
-@given(st.dictionaries(_PATHS, st.integers(1, 50), min_size=1), st.integers(1, 25), st.booleans())
-def test_a_pruned_graph_keeps_true_widths_and_every_frame_above_its_floor(times, most, inverted):
-    builder = Builder()
-    for path, wall in times.items():
-        builder.call(" ".join(f"p.C.{name}" for name in path), wall=wall)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(flames, "MOST_FRAMES", most)
-        sections = sections_of(builder)
-    widths = {}
-    for path, wall in times.items():
-        for length in range(len(path) + 1):
-            prefix = " ".join((path[::-1] if inverted else path)[:length])
-            widths[prefix] = widths.get(prefix, 0) + wall
-    frames = frames_of(sections, "wall", inverted=inverted)
-    assert len(frames) == min(most, len(widths))
-    assert all(frame["value"] == widths[path] for path, frame in frames.items())
-    floor = sections[f"flame-wall-0-{'up' if inverted else 'down'}"]["floor"]
-    assert floor == max((width for path, width in widths.items() if path not in frames), default=0)
-
-
-def test_a_stack_thousands_deep_needs_no_recursion():
-    sections = sections_of(Builder().call(" ".join(["a.B.c"] * 3000), wall=5))
-    assert max(sections["flame-wall-0-up"]["depth"]) == 3000
-
-
 def test_arguments_stay_out_of_a_page_that_gets_mailed():
     jvm = {"arguments": ["-Dkey=hunter2"], "home": "/home/hunter2/jdk"}
     page = render(shop(command="/home/hunter2/app.jar --password hunter2", jvm=jvm).profile())
@@ -157,24 +95,9 @@ def test_a_page_without_javascript_still_lists_the_hottest_methods():
     assert "shop.jobs.Import.run()" in render(shop().profile()).partition("</noscript>")[0]
 
 
-def test_a_differential_graph_shows_what_vanished_and_what_appeared():
-    before = Builder().call("a.B.old", wall=30 * MS).call("a.B.lambda$x$0", wall=100 * MS)
-    after = Builder().call("a.B.new", wall=10 * MS).call("a.B.lambda$x$7", wall=105 * MS)
-    frames = frames_of(compared(before, after), "wall")
-    assert {
-        path: (f["value"] // MS, f["delta"] // MS, f["heat"]) for path, f in frames.items()
-    } == {
-        "": (145, -15, -11),
-        "x/lambda": (105, 5, 0),
-        "old": (30, -30, -100),
-        "new": (10, 10, 100),
-    }
-
-
 def test_a_comparison_is_narrowed_like_its_tables():
     sections = compared(shop(), shop(adds=150), thread="main", match="check")
     assert [row["delta_calls"] for row in rows_of(sections, "methods")] == [50]
-    assert frames_of(sections, "calls")[""]["delta"] == 50
 
 
 def test_a_comparison_refuses_an_option_that_it_would_ignore():
@@ -184,5 +107,5 @@ def test_a_comparison_refuses_an_option_that_it_would_ignore():
 
 def test_what_one_side_did_not_record_has_not_vanished():
     sections = compared(shop(), shop("count"))
-    assert sections["flames"]["metrics"] == []
+    assert sections["flame-folded"] == {}
     assert [total["label"] for total in sections["summary"]["totals"]][:1] == ["Calls"]

@@ -23,7 +23,7 @@ def click_at(report, fraction):
 
 
 def test_the_overview_divides_the_threads_time(bank_page):
-    time = sections_in(bank_page)["overview"]["time"]
+    time = sections_in(bank_page)["whole-run"]["time"]
     parts = {part["key"]: (part["value"] // MS, part["estimated"]) for part in time["parts"]}
     assert parts == {"cpu": (1100, False), "locks": (1400, True), "waiting": (900, True)}
     assert time["gc"] == {"value": 32 * MS, "percent": 3.2}
@@ -75,7 +75,7 @@ def test_deadlocks_of_threads_with_the_same_names_each_have_their_own_cycle():
             wait = own, "", "lock", lock, own, other, "", stack
             add(builder, Block(0, 0, 1000 * MS, *wait, ongoing=True, deadlock=number))
     sections = sections_in(render(builder.profile()))
-    cycles = [finding["cycle"] for finding in sections["overview"]["findings"]["found"]]
+    cycles = [finding["cycle"] for finding in sections["whole-run"]["findings"]["found"]]
     locks = [sections["names"][cycle["links"][0]["lock"]] for cycle in cycles if cycle]
     assert locks == ["a.Fork", "a.Spoon"]
 

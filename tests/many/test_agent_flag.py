@@ -35,8 +35,9 @@ def test_the_jvm_flags_suit_java_tool_options(steps, java_8, tmp_path):
     flags = {"JAVA_TOOL_OPTIONS": wrench("agent", "--jvm-flags", *options, cwd=tmp_path).stdout}
     for jdk in (java_8, default_jdk()):
         assert java(*steps.java_arguments, 2, jdk=jdk, env=flags).stdout == '2 steps, it\'s "me"\n'
-    (recording,) = load(tmp_path / "out").recordings
-    assert "-XX:+DebugNonSafepoints" in recording["jvm"]["arguments"]
+    old, new = sorted(load(tmp_path / "out").recordings, key=lambda each: each["started_ms"])
+    assert (old["config"]["mode"], new["config"]["mode"]) == ("sample", "adaptive")
+    assert "-XX:+DebugNonSafepoints" in new["jvm"]["arguments"]
 
 
 def test_the_flags_for_spark_let_java_8_start(steps, java_8):

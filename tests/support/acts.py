@@ -26,13 +26,19 @@ def record_acts(*options):
 
     def interval_after(epoch_ms):
         profile = path.exists() and instrumenter.load(path)
-        moment = profile and (epoch_ms + 2 - profile.recordings[0]["started_ms"]) * 1_000_000
-        starts = [each.start_ns for each in profile.data.intervals] if profile else []
-        return next((start for start in starts if start > moment), None)
+        if not profile:
+            return None
+        moment = (epoch_ms - profile.recordings[0]["started_ms"]) * 1_000_000
+        # A sample stands for the time until the next, so an act's last one outlasts it.
+        for _, start, end in profile.data.intervals[:-1]:
+            if start > moment and not profile.between(start, end).rows(match="first|second"):
+                return start
+        return None
 
     command = [*WRENCH, "run", *program.wrench_arguments, "-q", "-o", path, "-c", config, *options]
     with running(command) as process:
-        edges = [eventually(lambda: interval_after(0))]
+        began = int(process.stdout.readline())
+        edges = [eventually(lambda: interval_after(began))]
         for act in ("first", "second"):
             process.stdin.write(f"{act}\n")
             process.stdin.flush()

@@ -45,8 +45,8 @@ def all_jdks():
     return [first_of_each[major] for major in sorted(first_of_each)]
 
 
-def too_old_jdk():
-    """A JDK 8, on which the agent must step aside, or None."""
+def jdk_8():
+    """A JDK 8, on which wrench only samples, or None."""
     return next((jdk for jdk in _installed() if jdk.major == 8), None)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from instrumenter.analysis import flight
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.query import Query, searcher
@@ -118,6 +119,8 @@ def coverage_notes(profile: Analysis) -> list[str]:
 
 
 def _platform_coverage(watch: LockWatch) -> str:
+    if not watch.period_ns:
+        return f"The recording holds the waits over {format_time(watch.threshold_ns)} that ended."
     text = f"Threads were sampled about every {format_time(watch.period_ns)}"
     if watch.timed_from_ns is None:
         return f"{text}, so shorter waits may be missing."
@@ -162,6 +165,8 @@ def why_no_waits(profile: Analysis) -> str:
 
 def why_unwatched(profile: Analysis, what: str) -> str:
     """Why a monitor that was switched on left no table."""
+    if flight.is_flight(profile):
+        return flight.why_unrecorded(what)
     notes = (note for recording in profile.recordings for note in recording["notes"])
     if any(note.get("kind") == "no-management" for note in notes):
         return f"{what} cannot be watched without the module java.management. Add it with jlink."

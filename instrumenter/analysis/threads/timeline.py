@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from instrumenter.analysis import flight
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query, Row, searcher
 from instrumenter.analysis.totals import known_sum
@@ -92,6 +93,8 @@ def time_split(profile: Analysis) -> Row:
 
 
 def why_no_threads(profile: Analysis) -> str:
+    if flight.is_flight(profile):
+        return flight.NO_THREADS
     if all(recording["config"].get("threads") is False for recording in profile.recordings):
         return "Threads were not watched. Record with `threads: true`."
     return "No thread was watched: the recording had not begun."

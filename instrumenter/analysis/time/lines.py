@@ -9,6 +9,7 @@ from instrumenter.analysis.shares import share_out
 from instrumenter.analysis.time.idle import idle_ns
 from instrumenter.analysis.time.tree import self_times
 from instrumenter.analysis.totals import plus
+from instrumenter.model import NO_CORE
 
 
 @dataclass(slots=True)
@@ -35,7 +36,9 @@ def line_figures(profile: Analysis, threads: set[int]) -> list[LineFigures]:
         method, line, callee = profile.same_method[leaf.subject], None, None
         if leaf.has_line and leaf.stack is not None and (frame := lines_at[leaf.stack]) is not None:
             line = frames[frame].line if frames[frame].line >= 0 else None
-            callee = leaf.marker or paths.steps[path_of[leaf.stack]][1]
+            # A crowded machine stretches a library call, and is not what the line does.
+            marker = None if leaf.marker == NO_CORE else leaf.marker
+            callee = marker or paths.steps[path_of[leaf.stack]][1]
         figures = methods[method].setdefault(line, LineFigures(method, line))
         figures.wall_ns += leaf.wall_ns
         figures.cpu_ns = plus(figures.cpu_ns, leaf.cpu_ns)

@@ -103,12 +103,16 @@ def _totals(
     recursive, inner_calls = set(), index.recursive
     for path in sorted(sums, reverse=True)[:-1]:
         (parent, method), (wall, cpu, probes) = steps[path], sums[path]
-        targets = [sums[parent]]
-        if isinstance(method, int) and path in inner_calls:
+        total = sums[parent]
+        total[0] += wall
+        total[1] += cpu
+        total[2] += probes
+        if isinstance(method, str):
+            continue
+        if path in inner_calls:
             recursive.add(method)
-        elif isinstance(method, int):
-            targets.append(totals[method])
-        for total in targets:
+        else:
+            total = totals[method]
             total[0] += wall
             total[1] += cpu
             total[2] += probes

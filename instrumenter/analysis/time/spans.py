@@ -83,6 +83,10 @@ def observations(profile: Analysis) -> list[Observations]:
 
 def spans_of(profile: Analysis, index: StackIndex, seen: Observations) -> tuple[Span, list[Span]]:
     """The root span, and those of the measured methods."""
+    whole = Span(seen.sites)
+    is_all_measured = seen.measured.issuperset(site.method for site in seen.sites)
+    if seen.sites and is_all_measured and not (seen.samples or whole.is_shared):
+        return Span(), [whole]  # with nothing to divide, as in `mode: exact`, one will do
     measured = {profile.same_method[method] for method in seen.measured}
     steps, keys = index.paths.steps, {0: _ROOT}
 

@@ -74,6 +74,9 @@ class _Builder:
 
     def _own(self, span: Span) -> Iterator[SelfTime]:
         """No other included method ran, so samples only say where in this one the time went."""
+        if not span.samples:
+            yield from _as_measured(span.sites, estimated=False)
+            return
         path_of = self._index.path_of
         samples, sites = defaultdict(list), defaultdict(list)
         for sample in span.samples:
@@ -181,13 +184,15 @@ class _Builder:
         return share_out(total if self._sees_all else min(total, sum(weights)), weights)
 
 
-def _as_measured(sites: list[Site]) -> Iterator[SelfTime]:
+def _as_measured(sites: list[Site], estimated: bool = True) -> Iterator[SelfTime]:
     """With no sample, only the clocks can speak."""
     for site in sites:
-        if site.measured or site.own_wall_ns or site.shared_wall_ns:
-            yield _leaf(site, None, site.own_wall_ns, site.own_cpu_ns, True)
-        yield from _at(site, WRENCH, site.probe_wall_ns, site.probe_cpu_ns)
-        yield from _at(site, UNATTRIBUTED, site.shared_wall_ns, site.shared_cpu_ns, True)
+        if site.measured or site.own_wall_ns or site.shared_wall_ns or not estimated:
+            yield _leaf(site, None, site.own_wall_ns, site.own_cpu_ns, estimated)
+        if site.probe_wall_ns:
+            yield _leaf(site, WRENCH, site.probe_wall_ns, site.probe_cpu_ns)
+        if site.shared_wall_ns:
+            yield _leaf(site, UNATTRIBUTED, site.shared_wall_ns, site.shared_cpu_ns, True)
 
 
 def _share_left(

@@ -7,7 +7,7 @@ import time
 
 from instrumenter.errors import WrenchError
 from instrumenter.recording.attach.processes import HAS_PROC, Process
-from instrumenter.recording.discovery import OLDEST_JAVA
+from instrumenter.recording.discovery import OLDEST_JAVA, SAMPLED_JAVA
 
 _START_UP_SECONDS = 5
 _SURELY_STARTED_SECONDS = 2
@@ -43,7 +43,7 @@ def _problem_with(process: Process) -> str | None:
         return f"process {pid} ({process.name!r}) is not a JVM. {_LIST}"
     if "/libj9vm" in process.mapped:
         return f"JVM {pid} is OpenJ9, and wrench needs HotSpot. Run it on an OpenJDK build."
-    if process.major is not None and process.major < OLDEST_JAVA:
+    if process.major not in (None, SAMPLED_JAVA) and (process.major or 0) < OLDEST_JAVA:
         return f"JVM {pid} is Java {process.major}. Run it on Java {OLDEST_JAVA} or later."
     if process.status.get("State", ["R"])[0] in "Tt":
         return f"JVM {pid} is suspended. Resume it with `kill -CONT {pid}`."

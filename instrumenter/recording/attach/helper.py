@@ -18,6 +18,9 @@ def main(jpype_root: str, library: str, pid: str, jar: str, argument: str) -> No
         machine.loadAgent(jar, argument)
         machine.detach()
     except jpype.JException as refusal:
+        # A newer JDK takes Java 8's answer for success, a bare 0, for an error's text.
+        if str(refusal.getMessage()).removeprefix("Failed to load agent library: ") == "0":
+            os._exit(0)
         print(refusal.getMessage(), flush=True)
         os._exit(1)
     os._exit(0)

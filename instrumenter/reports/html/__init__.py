@@ -1,6 +1,6 @@
 """A profile, or the comparison of two, as one HTML file that needs no network.
 
-Python computes every figure and packs it into named sections; `scripts/` draws them.
+Python computes the figures and packs them into named sections; `scripts/` draws them.
 """
 
 from instrumenter.reports.html.diff_page import render_diff

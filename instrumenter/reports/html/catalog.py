@@ -1,6 +1,7 @@
 """Numbers the names and stacks that a page shows, so that it holds each of them once."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from instrumenter.analysis.core import Analysis
@@ -12,7 +13,7 @@ class Catalog:
     def __init__(self, profile: Analysis) -> None:
         self._readable = profile.names.readable
         self._twins = _in_several_loaders(profile)
-        self._numbers: dict[tuple[str, str | None], int] = {}
+        self._numbers: dict[str, int] = {}
         self._names: list[str] = []
         self._stacks: PathTable[int] = PathTable(0)
         self._paths: defaultdict[Analysis, dict[int | None, int]] = defaultdict(lambda: {None: 0})
@@ -21,20 +22,29 @@ class Catalog:
 
     def name(self, name: str, loader: str | None = None) -> int:
         """The number of a method, class or frame. Its loader shows only if that tells two apart."""
-        key = name, loader if name in self._twins else None
-        if key not in self._numbers:
-            self._numbers[key] = len(self._names)
-            self._names.append(printable(self._readable(name) + (f" [{loader}]" if key[1] else "")))
-        return self._numbers[key]
+        key = f"{name} [{loader}]" if loader and name in self._twins else name
+        number = self._numbers.get(key)
+        if number is None:
+            number = self._numbers[key] = len(self._names)
+            self._names.append(printable(self._readable(name) + key[len(name) :]))
+        return number
 
     def stack(self, profile: Analysis, stack: int | Sequence[str] | None) -> int:
         """The number of a row of `profile`'s stacks, or of frames listed from the innermost."""
         if stack is None or isinstance(stack, int):
-            return self._recorded_stack(profile, stack)
+            return self._recorded_stack(profile.whole, stack)
         path = 0
         for frame in reversed(stack):
             path = self._stacks.child(path, self.name(frame))
         return path
+
+    def without_line(self, stack: int) -> int:
+        """The same stack, with no line in its innermost frame."""
+        parent, frame = self._stacks.steps[stack]
+        bare = self.name(re.sub(r":\d+\)$", ")", self._names[frame]))
+        if frame in self._included_frames:
+            self._included_frames.add(bare)
+        return self._stacks.child(parent, bare)
 
     def sections(self) -> dict[str, object]:
         """To be called last. Stack 0 is the empty one."""
@@ -61,9 +71,8 @@ class Catalog:
 
 def _in_several_loaders(profile: Analysis) -> set[str]:
     data = profile.data
-    loaders = defaultdict(set)
-    for name, method in zip(profile.method_names, data.methods, strict=True):
-        loaders[name].add(method.loader)
-    for name, made in zip(profile.class_names, data.classes, strict=True):
-        loaders[name].add(made.loader)
-    return {name for name, found in loaders.items() if len(found) > 1}
+    loaders = {
+        *zip(profile.method_names, (method.loader for method in data.methods), strict=True),
+        *zip(profile.class_names, (made.loader for made in data.classes), strict=True),
+    }
+    return {name for name, count in Counter(name for name, _ in loaders).items() if count > 1}

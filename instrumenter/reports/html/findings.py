@@ -6,9 +6,12 @@ from instrumenter.analysis.query import Query
 from instrumenter.model import class_name
 from instrumenter.model.monitors import Block
 from instrumenter.reports.html.catalog import Catalog
+from instrumenter.reports.html.locks import holders_of
 from instrumenter.reports.html.tables import Json
 from instrumenter.views.cells import printable
 from instrumenter.views.selection import select
+
+_OF_WAITS = ("contention", "unfair-lock")
 
 
 def findings(catalog: Catalog, profile: Analysis) -> Json:
@@ -30,6 +33,7 @@ def findings(catalog: Catalog, profile: Analysis) -> Json:
                 "cure": printable(finding.cure),
                 "stacks": [catalog.stack(profile, stack) for stack in stacks],
                 "cycle": cycle and described_cycle(catalog, profile, cycle),
+                "holders": holders_of(profile, finding) if finding.kind in _OF_WAITS else None,
             }
         )
     return {"found": found, "why_empty": selection.why_empty or ""}

@@ -1,23 +1,24 @@
-"""Every flame graph that a page offers: each metric, thread filter and direction."""
+"""The weighted stacks that the page folds into flame graphs: those that the exports write."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 
-from instrumenter.analysis import reasons
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.frames import function_names
 from instrumenter.analysis.names import stable_name
 from instrumenter.analysis.paths import PathTable
-from instrumenter.analysis.query import METRICS, Query
+from instrumenter.analysis.query import FRAMES, METRICS, Query
 from instrumenter.analysis.time.tree import self_times
+from instrumenter.analysis.time.weighted_stacks import (
+    WeightedStack,
+    rootless_names,
+    stacks_for,
+    weighted_stacks,
+)
 from instrumenter.compare.diff import NOISE_NS, NOISE_PERCENT, Comparison, measures
 from instrumenter.reports.html.catalog import Catalog
-from instrumenter.reports.html.flame_scopes import scopes_of
-from instrumenter.reports.html.flame_stacks import FlameStacks
-from instrumenter.reports.html.flame_trees import Weights, bottom_up, top_down
 from instrumenter.reports.html.tables import Json
+from instrumenter.views.cells import printable
 
-MOST_FRAMES = 12_000  # in a graph of all threads; a metric's filtered graphs share as many
-_FEWEST_FRAMES = 1_500
 _MEASURED_AS = {
     "cpu": ("sites", "cpu_ns"),
     "wall": ("sites", "wall_ns"),
@@ -26,23 +27,94 @@ _MEASURED_AS = {
     "bytes": ("allocation-sites", "bytes"),
 }
 
-_Weigh = Callable[[Sequence[FlameStacks], str, list[list[int]]], Weights]
 
+class Flames:
+    """One table of paths and one of threads, for all the windows or both the sides of a page."""
 
-def flame_sections(catalog: Catalog, profile: Analysis) -> Json:
-    paths: PathTable[int] = PathTable(-1)
-    sides = [FlameStacks(profile, paths, catalog.name, Query())]
-    return _sections(paths, sides, METRICS, _weights, reasons.why_no_stacks(profile))
+    def __init__(self, label: Callable[[str], int], profiles: Sequence[Analysis]) -> None:
+        self._label, self._profiles = label, profiles
+        self._paths: PathTable[int] = PathTable(-1)
+        self._included: set[int] = set()
+        self._path_of = [self._paths_of_stacks(profile) for profile in profiles]
+
+    def stacks(self, sides: Sequence[Analysis], metrics: Sequence[str], query: Query) -> Json:
+        """A section for each choice of frames. A side is one of the profiles, or a window of it."""
+        return {
+            f"flame-{frames}": {
+                metric: columns
+                for metric in metrics
+                if (columns := self._columns(sides, metric, query._replace(frames=frames)))["path"]
+            }
+            for frames in FRAMES
+        }
+
+    def sections(self, why_empty: str) -> Json:
+        """To be called last."""
+        parents, names = zip(*self._paths.steps, strict=True)
+        threads = [
+            {
+                "side": side,
+                "name": printable(thread.name) or "(unnamed)",
+                "jvm": printable(profile.jvm_label(thread.recording))
+                if len(self._profiles) == 1 and len(profile.jvms) > 1
+                else None,
+            }
+            for side, profile in enumerate(self._profiles)
+            for thread in profile.data.threads
+        ]
+        flames = {"parents": parents, "names": names, "included": sorted(self._included)}
+        noise = {"ns": NOISE_NS, "percent": NOISE_PERCENT} if len(self._profiles) > 1 else None
+        return {"flames": flames | {"threads": threads, "noise": noise, "why_empty": why_empty}}
+
+    def _paths_of_stacks(self, profile: Analysis) -> dict[str, list[int]]:
+        names = profile.whole.once(function_names)
+        # Brackets let a name be read as a method's, although its parameters are unknown.
+        numbers = {
+            name: self._label(name if name.endswith((")", "]")) else f"{name}(…)")
+            for name in dict.fromkeys(names)
+        }
+        labels = list(map(numbers.__getitem__, names))
+        self._included.update(
+            label
+            for label, frame in zip(labels, profile.data.frames, strict=True)
+            if frame.method is not None
+        )
+        return {
+            frames: self._paths.of_stacks(stacks_for(profile, Query(frames=frames)), labels)
+            for frames in FRAMES
+        }
+
+    def _columns(self, sides: Sequence[Analysis], metric: str, query: Query) -> Json:
+        columns: Json = {"thread": [], "path": [], "value": [], "estimated": []}
+        first_thread = 0
+        for profile, paths in zip(sides, self._path_of, strict=True):
+            stacks, path_of = weighted_stacks(profile, metric, query), paths[query.frames or ""]
+            columns["thread"] += [first_thread + each.thread for each in stacks]
+            columns["path"] += [
+                self._path(each, path_of)
+                if each.stack is None or each.leaf
+                else path_of[each.stack]
+                for each in stacks
+            ]
+            columns["value"] += [each.value for each in stacks]
+            columns["estimated"] += [1 if each.estimated else 0 for each in stacks]
+            first_thread += len(profile.data.threads)
+        return columns
+
+    def _path(self, weighted: WeightedStack, path_of: list[int]) -> int:
+        path = 0 if weighted.stack is None else path_of[weighted.stack]
+        for name in rootless_names(weighted):
+            path = self._paths.child(path, self._label(name))
+        if weighted.leaf:
+            leaf = self._label(weighted.leaf)
+            self._included.add(leaf)
+            path = self._paths.child(path, leaf)
+        return path
 
 
 def diff_flame_sections(catalog: Catalog, comparison: Comparison) -> Json:
-    paths: PathTable[int] = PathTable(-1)
     profiles = comparison.before, comparison.after
     query = Query(match=comparison.query.match, thread=comparison.query.thread)
-    sides = [
-        FlameStacks(profile, paths, lambda name: catalog.name(stable_name(name)), query)
-        for profile in profiles
-    ]
     # What one side did not record must not look as if it had vanished.
     metrics = [
         metric
@@ -53,84 +125,8 @@ def diff_flame_sections(catalog: Catalog, comparison: Comparison) -> Json:
     why_empty = "No stack was recorded on both sides. Record both with --mode adaptive."
     if metrics and query != Query():
         why_empty = "--match or --thread leaves no stack."
-    sections = _sections(paths, sides, metrics, _diff_weights, why_empty)
-    for metric in sections["flames"]["metrics"]:
-        for scope in metric["scopes"]:
-            for name in scope["graphs"]:
-                _add_changes(sections[name], is_time=metric["id"] in ("cpu", "wall"))
-            scope["change"] = sections[scope["graphs"][0]]["delta"][0]
-    return sections
-
-
-def _sections(
-    paths: PathTable[int],
-    sides: Sequence[FlameStacks],
-    metrics: Sequence[str],
-    weigh: _Weigh,
-    why_empty: str,
-) -> Json:
-    sections: Json = {}
-    offered = []
-    for metric in metrics:
-        scopes, left_out = scopes_of(sides, metric)
-        if not scopes:
-            continue
-        share = min(MOST_FRAMES, max(_FEWEST_FRAMES, MOST_FRAMES // len(scopes)))
-        drawn: dict[object, Json] = {}
-        choices = []
-        for label, kind, members in scopes:
-            if members not in drawn:
-                threads = [[t for s, t in sorted(members) if s == n] for n in range(len(sides))]
-                weights = weigh(sides, metric, threads)
-                names = [f"flame-{metric}-{len(drawn)}-{way}" for way in ("down", "up")]
-                for name, grow in zip(names, (top_down, bottom_up), strict=True):
-                    sections[name] = grow(paths.steps, weights, share if drawn else MOST_FRAMES)
-                root = sections[names[0]]
-                totals = {"value": root["value"][0], "estimated": bool(root["estimated"][0])}
-                drawn[members] = totals | {"graphs": names}
-            choices.append({"label": label, "kind": kind, **drawn[members]})
-        offered.append({"id": metric, "scopes": choices, "left_out": left_out})
-    included = sorted(set().union(*(side.included for side in sides)))
-    return sections | {"flames": {"metrics": offered, "included": included, "why_empty": why_empty}}
-
-
-def _weights(sides: Sequence[FlameStacks], metric: str, threads: list[list[int]]) -> Weights:
-    stacks, own = sides[0], threads[0]
-    values = stacks.values(metric, own)
-    return Weights(
-        {"value": values, "estimated": stacks.estimates(metric, own)},
-        {
-            "self": values,
-            "calls": stacks.values("calls", own),
-            "calls_estimated": stacks.estimates("calls", own),
-        },
-    )
-
-
-def _diff_weights(sides: Sequence[FlameStacks], metric: str, threads: list[list[int]]) -> Weights:
-    pairs = list(zip(sides, threads, strict=True))
-    before, after = (stacks.values(metric, own) for stacks, own in pairs)
-    calls_before, calls_after = (stacks.values("calls", own) for stacks, own in pairs)
-
-    def estimates(of: str) -> Counter[int]:
-        return sum((stacks.estimates(of, own) for stacks, own in pairs), Counter())
-
-    # The larger side of each stack gives the width, so what vanished is seen beside what appeared.
-    return Weights(
-        {"value": before | after, "before": before, "after": after, "estimated": estimates(metric)},
-        {"calls_before": calls_before, "calls": calls_after, "calls_estimated": estimates("calls")},
-    )
-
-
-def _add_changes(graph: Json, is_time: bool) -> None:
-    """`heat` runs from -100, vanished, to 100, appeared, and is 0 within a clock's noise."""
-    graph["delta"], graph["heat"] = [], []
-    for before, after in zip(graph["before"], graph["after"], strict=True):
-        delta = after - before
-        noise = max(NOISE_NS, before * NOISE_PERCENT / 100) if is_time else 0
-        heat = max(1, abs(delta) * 100 // max(before, after)) if abs(delta) > noise else 0
-        graph["delta"].append(delta)
-        graph["heat"].append(heat if delta > 0 else -heat)
+    flames = Flames(lambda name: catalog.name(stable_name(name)), profiles)
+    return flames.stacks(profiles, metrics, query) | flames.sections(why_empty)
 
 
 def _lacks_cpu_clock(profile: Analysis) -> bool:

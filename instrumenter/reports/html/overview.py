@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
+from operator import itemgetter
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.gc.series import gc_series, pause_ns
@@ -55,19 +57,26 @@ def overview(catalog: Catalog, methods: Selection, allocations: Selection) -> Js
         "most_made": top(catalog, allocations, allocations.sorted_by or "bytes", _MOST_MADE),
         "allocation_notes": list(map(printable, allocations.notes())),
         "why_no_allocations": allocations.why_empty or "",
+        "sources": _time_by_source(profile),
+        "facts": list(map(printable, _sampling_facts(profile))),
+    }
+
+
+def whole_run(catalog: Catalog, profile: Analysis) -> Json:
+    """The part of the overview that no window narrows."""
+    return {
         "warnings": list(map(printable, warnings_of(profile))),
         "findings": findings(catalog, profile),
         "time": _time_by_state(profile),
-        "trust": {
-            "parts": _time_by_source(profile),
-            "facts": list(map(printable, _facts(profile))),
-        },
+        "facts": list(
+            map(printable, [*cost_lines(profile), *coverage(profile), *remarks_of(profile)])
+        ),
     }
 
 
 def top(catalog: Catalog, selection: Selection, field: str, most: int = _HOTTEST) -> Json:
-    ranked = sorted((row for row in selection.kept if row[field]), key=lambda row: -row[field])
-    return packed(catalog, selection.columns, finished(catalog, selection, ranked[:most]))
+    ranked = nlargest(most, (row for row in selection.kept if row[field]), key=itemgetter(field))
+    return packed(catalog, selection.columns, finished(catalog, selection, ranked))
 
 
 def is_rough(rows: Sequence[Row], field: str) -> bool:
@@ -96,7 +105,10 @@ def _tiles(methods: Selection, allocations: Selection) -> Iterator[Json]:
     longest = f"longest of {len(recordings):,} JVMs" if len(recordings) > 1 else ""
     cpus = recordings[0]["cpus"] if len(recordings) == 1 else None
     on_cpus = f"on {counted(cpus, 'CPU')}" if cpus else ""
-    yield tile("Recorded", "time", max(durations, default=None), note=longest or on_cpus)
+    if window := methods.profile.window:
+        yield tile("Window", "time", window[1] - window[0], note=on_cpus)
+    else:
+        yield tile("Recorded", "time", max(durations, default=None), note=longest or on_cpus)
     ran = sum(row["method"] != UNATTRIBUTED for row in methods.kept)
     yield _total("CPU time", "time", methods.kept, "self_cpu_ns", "in included code")
     yield _total("Calls", "count", methods.kept, "calls", f"of {counted(ran, 'method')}")
@@ -141,7 +153,7 @@ def _time_by_source(profile: Analysis) -> list[Json]:
     return shares((key, wall[key], key != "measured") for key in sources if wall[key])
 
 
-def _facts(profile: Analysis) -> Iterator[str]:
+def _sampling_facts(profile: Analysis) -> Iterator[str]:
     if profile.data.tallies and not any("calls" in m.estimated for m in method_figures(profile)):
         yield "Each method's calls were counted exactly."
     sampling = [each["sampling"] for each in profile.recordings if each["sampling"]]
@@ -152,6 +164,3 @@ def _facts(profile: Analysis) -> Iterator[str]:
         yield f"Estimates rest on {counted(taken, 'sample')}{pace}."
         if not all(each.get("exact_frames") for each in sampling):
             yield "The JVM ran without `DebugNonSafepoints`, so a sample may name a nearby method."
-    yield from cost_lines(profile)
-    yield from coverage(profile)
-    yield from remarks_of(profile)

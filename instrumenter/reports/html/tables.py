@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import repeat
 from typing import Any
 
 from instrumenter.analysis.query import Row
 from instrumenter.reports.html.catalog import Catalog
+from instrumenter.views.calls.sites import is_sampled_site
 from instrumenter.views.cautions import CAUTIONS
 from instrumenter.views.cells import printable
 from instrumenter.views.selection import Selection
@@ -42,17 +43,22 @@ def view_table(catalog: Catalog, selection: Selection, most: int | None = None) 
 
 
 def finished(catalog: Catalog, selection: Selection, drafts: Sequence[Row]) -> list[Row]:
-    """As `Selection.finish` makes them, but with the catalog's number for each stack."""
+    """The drafts as their view completes them, with the catalog's number for each stack."""
     stacks = [column.field for column in selection.columns if column.kind == "stack"]
-    rows = []
-    for draft in drafts:
-        # Hidden from `finish`, which would spell out every frame of every row.
-        recorded = {field: draft[field] for field in stacks if isinstance(draft.get(field), int)}
-        row = selection.finish(draft | dict.fromkeys(recorded))
-        profile = draft.get("profile", selection.profile)
-        for field in stacks:
-            row[field] = catalog.stack(profile, recorded.get(field, row[field]))
-        rows.append(row)
+    # Hidden from the view, which would spell out every frame of every row.
+    hidden, complete = {"stack": None} | dict.fromkeys(stacks), selection.view.complete
+    rows = [draft | hidden for draft in drafts]
+    if complete:
+        for row in rows:
+            complete(selection.profile, row)
+    is_sites = selection.view.name == "sites"
+    for field in stacks:
+        for row, draft in zip(rows, drafts, strict=True):
+            profile, stack = draft.get("profile", selection.profile), draft.get(field)
+            number = catalog.stack(profile, stack)
+            if number is not None and is_sites and is_sampled_site(profile, stack):
+                number = catalog.without_line(number)
+            row[field] = number
     return rows
 
 
@@ -60,18 +66,24 @@ def packed(catalog: Catalog, columns: Sequence[Column], rows: Sequence[Row]) -> 
     """Leaves out the columns that say nothing. A row's `marks` is an index into `mark_sets`."""
     kept, values = [], {}
     for column in columns:
-        cells = [row[column.field] for row in rows] if column.kind != "data" else []
-        tells = any(cells) if column.quiet else any(cell is not None for cell in cells)
-        if tells and column.field != "estimated":
-            kept.append(column._asdict())
-            values[column.field] = _cells(catalog, column, cells, rows)
-    mark_sets: dict[tuple[tuple[str, ...], tuple[str, ...]], int] = {}
-    marks = (
-        (tuple(sorted(row.get("estimated_fields") or ())), tuple(row.get("cautions") or ()))
+        field = column.field
+        if column.title or column.kind == "id":
+            cells = [row.get(field) for row in rows]
+            if any(cells) if column.quiet else cells.count(None) < len(cells):
+                kept.append(column._asdict())
+                values[field] = _cells(catalog, column, cells, rows)
+    sets: dict[tuple[frozenset[str], tuple[str, ...]], int] = {}
+    marks = [
+        sets.setdefault(
+            (frozenset(row.get("estimated_fields") or ()), tuple(row.get("cautions") or ())),
+            len(sets),
+        )
         for row in rows
-    )
-    values["marks"] = [mark_sets.setdefault(each, len(mark_sets)) for each in marks]
-    return {"columns": kept, "values": values, "mark_sets": [_marks(*each) for each in mark_sets]}
+    ]
+    mark_sets = [
+        _marks(sorted(estimated & values.keys()), cautions) for estimated, cautions in sets
+    ]
+    return {"columns": kept, "values": values | {"marks": marks}, "mark_sets": mark_sets}
 
 
 def _cells(catalog: Catalog, column: Column, cells: list[Any], rows: Sequence[Row]) -> list[Any]:
@@ -91,11 +103,13 @@ def _cells(catalog: Catalog, column: Column, cells: list[Any], rows: Sequence[Ro
 
 def _threads(threads: Any) -> list[Any]:
     """How many there are, then the name and count of the busiest."""
-    counts = threads if isinstance(threads, dict) else {}
-    return [
-        len(threads),
-        *([printable(name), counts.get(name)] for name in islice(threads, _MOST_THREADS)),
-    ]
+    pairs = threads.items() if isinstance(threads, dict) else zip(threads, repeat(None))
+    cell: list[Any] = [len(threads)]
+    for name, count in pairs:
+        if len(cell) > _MOST_THREADS:
+            break
+        cell.append((printable(name), count))
+    return cell
 
 
 def _marks(estimated: Sequence[str], cautions: Sequence[str]) -> Json:

@@ -9,11 +9,13 @@ from instrumenter.analysis.jvm_parts import each_jvm
 from instrumenter.analysis.locks.waits import deadlocks
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.threads.timeline import Timeline, timelines, why_no_threads
+from instrumenter.analysis.totals import known_sum
 from instrumenter.analysis.windows import window_of
 from instrumenter.model.monitors import CONTENDED_KINDS, LockWatch
 from instrumenter.model.units import counted
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.findings import described_cycle
+from instrumenter.reports.html.locks import lock_totals, owner_seen_at
 from instrumenter.reports.html.tables import Json, finished, packed, view_table
 from instrumenter.views.cells import printable
 from instrumenter.views.selection import select
@@ -59,7 +61,7 @@ def _timeline(catalog: Catalog, jvm: Analysis) -> Json:
         "end_ns": max(ends),
         "threads": list(map(_strip, kept)),
         "waits": packed(catalog, selection.columns, finished(catalog, selection, waits)),
-        "locks": _locks(catalog, waits, is_partial),
+        "locks": _locks(catalog, jvm, waits, is_partial),
         "moment_ns": _telling_moment(cycles, waits),
         "cycles": cycles,
         "gc": view_table(catalog, select(jvm, "gc", Query())),
@@ -99,7 +101,7 @@ def _strip(line: Timeline) -> Json:
     }
 
 
-def _locks(catalog: Catalog, waits: list[Row], is_partial: bool) -> list[Json]:
+def _locks(catalog: Catalog, jvm: Analysis, waits: list[Row], is_partial: bool) -> list[Json]:
     """A lane for each class of lock, those that threads compete for first, and one for the rest."""
     waited: Counter[tuple[bool, str]] = Counter()
     members: dict[tuple[bool, str], list[int]] = {}
@@ -109,15 +111,25 @@ def _locks(catalog: Catalog, waits: list[Row], is_partial: bool) -> list[Json]:
         members.setdefault(key, []).append(index)
     order = sorted(waited, key=lambda key: (not key[0], -waited[key]))
     groups = [[key] for key in order[:_MOST_LOCKS]] + [order[_MOST_LOCKS:]]
+    # The waits that were kept are only some, so a contended lock has the total of the Locks tab.
+    totals = lock_totals(select(jvm, "locks", Query()).kept)
     lanes = []
     for keys in filter(None, groups):
         rows = [index for key in keys for index in members[key]]
+        known = [totals[lock] for contended, lock in keys if contended and lock in totals]
+        summed = [key for key in keys if not (key[0] and key[1] in totals)]
+        is_rough = is_partial or any(
+            waits[row]["estimated_fields"] for key in summed for row in members[key]
+        )
         lanes.append(
             {
                 "lock": catalog.name(keys[0][1] if len(keys) == 1 else "[other locks]"),
                 "contended": keys[0][0],
-                "wait_ns": sum(waited[key] for key in keys),
-                "estimated": is_partial or any(waits[index]["estimated_fields"] for index in rows),
+                "wait_ns": known_sum(
+                    [*(each["wait_ns"] for each in known), *map(waited.get, summed)]
+                ),
+                "estimated": any(each["estimated"] for each in known)
+                or (bool(summed) and is_rough),
                 "rows": rows,
             }
         )
@@ -125,10 +137,10 @@ def _locks(catalog: Catalog, waits: list[Row], is_partial: bool) -> list[Json]:
 
 
 def _telling_moment(cycles: list[Json], waits: list[Row]) -> int | None:
-    """The middle of a deadlock, else of the longest wait for a contended lock."""
+    """The middle of a deadlock, else when the longest wait for a lock named its holder."""
     if cycles:
         return int(cycles[0]["from_ns"] + cycles[0]["to_ns"]) // 2
     for wait in waits:
         if wait["kind"] in CONTENDED_KINDS:
-            return int(wait["time_ns"] + wait["wait_ns"] // 2)
+            return owner_seen_at(wait["time_ns"], wait["wait_ns"], wait["lock_id"])
     return None

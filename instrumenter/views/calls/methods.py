@@ -49,7 +49,7 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
     for part in method_figures(profile) if is_plain else function_figures(profile, frames):
         if part.thread in threads and (part.calls != 0 or part.wall_ns or part.self_wall_ns):
             groups[key_of(part.method)].append(part)
-    rows = []
+    rows, has_sampled_jvm = [], "sample" in profile.modes
     for key, parts in groups.items():
         row = add_up(parts, _FIGURES)
         row["estimated_fields"] = set(row["estimated_fields"])
@@ -63,7 +63,7 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
         row["loader"] = None if isinstance(key, str) else methods[key].loader
         row["parts"] = parts
         row["cautions"] = cautions_of(row, parts)
-        if "sample" in profile.modes:
+        if has_sampled_jvm:
             # In a merge, a sampled JVM may have made calls that left no row at all.
             row["estimated_fields"].update(_FIGURES)
         rows.append(row)

@@ -27,10 +27,14 @@ _SITES = Sites(
 
 def _complete(profile: Analysis, row: Row) -> None:
     _SITES.complete(profile, row)
-    if isinstance(row["stack"], int) and row["stack"] not in profile.whole.once(_walked):
-        # One sample stands for the site, and the line that it found is only one of many.
+    if is_sampled_site(profile, row["stack"]):
         first, *callers = profile.stack(row["stack"])
         row["stack"] = [re.sub(r":\d+\)$", ")", first), *callers]
+
+
+def is_sampled_site(profile: Analysis, stack: object) -> bool:
+    """Whether one sample stands for the site, so that its innermost line is only one of many."""
+    return isinstance(stack, int) and stack not in profile.whole.once(_walked)
 
 
 def _walked(profile: Analysis) -> set[int]:

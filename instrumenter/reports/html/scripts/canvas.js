@@ -1,5 +1,7 @@
 // What the drawings on a canvas share.
 
+import { clamp } from "./dom.js";
+
 /** Sizes a canvas in CSS pixels, sharp on any screen, and gives its cleared context. */
 export function prepare(canvas, width, height) {
   const scale = devicePixelRatio;
@@ -39,4 +41,17 @@ export function fitted(context, text, room) {
   if (width <= room) return text;
   const length = Math.floor((text.length * room) / width) - 2;
   return length >= 3 ? `${text.slice(0, length)}…` : "";
+}
+
+/** About `wanted` round moments. */
+export function ticksOf([from, to], wanted) {
+  const rough = (to - from) / wanted;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = [1, 2, 5, 10].map((factor) => factor * power).find((each) => each >= rough);
+  const digits = clamp(9 - Math.floor(Math.log10(step)), 0, 9);
+  const ticks = [];
+  for (let moment = Math.ceil(from / step) * step; moment <= to; moment += step) {
+    ticks.push({ moment, text: `${(moment / 1e9).toFixed(digits)} s` });
+  }
+  return ticks;
 }

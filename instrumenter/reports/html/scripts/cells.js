@@ -3,8 +3,8 @@
 import { h } from "./dom.js";
 import { figure } from "./figures.js";
 import { counted, isFigure } from "./format.js";
-import { fullName, nameNode, nameSearcher, searcher } from "./names.js";
-import { stackSummary } from "./stacks.js";
+import { fullName, nameNode, nameSearcher, searcher, wordsOf } from "./names.js";
+import { stackSearcher, stackSummary } from "./stacks.js";
 
 export function cell(table, row, column) {
   const value = row[column.field];
@@ -14,6 +14,7 @@ export function cell(table, row, column) {
   if (column.kind === "flag") return value ? "yes" : "";
   if (column.kind === "threads") return threadsText(value);
   if (column.kind === "stack") return stackSummary(value, row[table.name_field]);
+  if (column.field === "source") return h("code.source", { title: value }, value);
   if (column.field === "change") return h(`span.badge.${value}`, value);
   return value;
 }
@@ -35,13 +36,24 @@ export function sorted(rows, { field, kind }, rising) {
   return known.map(([, row]) => row).concat(rows.filter((row) => row[field] == null));
 }
 
-export function matching(table, query) {
-  if (!query) return table.rows;
-  const [name, text] = [nameSearcher(query), searcher(query)];
-  const tests = table.columns
-    .filter(({ kind, title }) => title && ["name", "text", "prose"].includes(kind))
-    .map(({ field, kind }) => [field, kind === "name" ? name : text]);
-  return table.rows.filter((row) =>
-    tests.some(([field, test]) => row[field] != null && test(row[field])),
-  );
+/** The rows that hold the query, or else each of its words, in a name, a text, a stack or a thread. */
+export function matching(table, query = "") {
+  const words = wordsOf(query);
+  if (!words.length) return table.rows;
+  const [whole, ...each] = [query.trim(), ...words].map((text) => rowSearcher(table, text));
+  if (words.length === 1) return table.rows.filter(whole);
+  return table.rows.filter((row) => whole(row) || each.every((test) => test(row)));
+}
+
+function rowSearcher(table, query) {
+  const text = searcher(query);
+  const byKind = {
+    name: nameSearcher(query),
+    text,
+    prose: text,
+    stack: stackSearcher(query),
+    threads: ([, ...threads]) => threads.some(([name]) => text(name)),
+  };
+  const columns = table.columns.filter(({ kind, title }) => title && byKind[kind]);
+  return (row) => columns.some(({ field, kind }) => row[field] != null && byKind[kind](row[field]));
 }

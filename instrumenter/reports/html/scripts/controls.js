@@ -8,8 +8,12 @@ export function segmented(label, options, onChoose) {
     h("button", { onclick: () => onChoose(value) }, text),
   );
   const element = h("div.segmented", { role: "group", "aria-label": label }, buttons);
-  const press = (value) =>
-    buttons.forEach((button, at) => button.setAttribute("aria-pressed", options[at][0] === value));
+  /** `offered` are the values to show, if not all. */
+  const press = (value, offered) =>
+    options.forEach(([each], at) => {
+      buttons[at].setAttribute("aria-pressed", each === value);
+      buttons[at].hidden = Boolean(offered) && each !== value && !offered.includes(each);
+    });
   element.hidden = options.length < 2;
   return { element, press };
 }

@@ -1,13 +1,24 @@
 // Unpacks the sections that Python put in the page, each when it is first needed.
 
 const unpacked = new Map();
+let shown = null;
+
+// The tables that a window only filters, as `--from` and `--to` do.
+const IN_WINDOW = {
+  calls: (row, from, to) =>
+    row.entry_ns != null &&
+    row.entry_ns <= to &&
+    (row.exit_ns ?? row.entry_ns + row.wall_ns) >= from,
+  blocks: (row, from, to) => row.time_ns <= to && row.time_ns + row.wait_ns >= from,
+  gc: (row, from, to) => row.time_ns < to && row.time_ns + row.interval_ns > from,
+};
 
 function once(key, make) {
   if (!unpacked.has(key)) unpacked.set(key, make());
   return unpacked.get(key);
 }
 
-export function section(name) {
+function unpack(name) {
   return once(name, () => {
     const text = atob(document.getElementById(`data-${name}`).textContent);
     const bytes = new Uint8Array(text.length);
@@ -15,6 +26,21 @@ export function section(name) {
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
     return new Response(stream).json();
   });
+}
+
+/** The window of time that is on show: its `from_ns`, `to_ns`, `ends` and `number`. Else null. */
+export function shownWindow() {
+  return shown;
+}
+
+export function showWindow(chosen) {
+  shown = chosen;
+}
+
+/** The section of the window on show, if windows have one of this name. */
+export async function section(name) {
+  const own = shown?.number != null && (await unpack(`window-${shown.number}`))[name];
+  return own || unpack(name);
 }
 
 /** Gives a table of columns its `rows`, and a way to find a column by its field. */
@@ -31,5 +57,12 @@ export function withRows(table) {
 }
 
 export function loadTable(name) {
-  return once(`rows of ${name}`, async () => withRows(await section(name)));
+  const span = shown;
+  return once(`rows of ${name} in ${span?.number}`, async () => {
+    const table = withRows(await section(name));
+    if (!span || !IN_WINDOW[name]) return table;
+    const rows = table.rows.filter((row) => IN_WINDOW[name](row, span.from_ns, span.to_ns));
+    const none = rows.length ? "" : "This window has none. Choose a wider one.";
+    return { ...table, rows, why_empty: table.why_empty || none };
+  });
 }

@@ -1,6 +1,7 @@
 // All that is known of one row, and the parts that such details are made of.
 
 import { cell } from "./cells.js";
+import { shownWindow } from "./data.js";
 import { facts, h } from "./dom.js";
 import { amount, bar, figure, isEstimate } from "./figures.js";
 import { counted, format } from "./format.js";
@@ -36,6 +37,16 @@ export function part(title, ...body) {
   return h("section.part", h("h3", title), body);
 }
 
+/** For a card that a window does not narrow. */
+export function wholeRunMark() {
+  return shownWindow() && h("span.badge.same", "whole recording");
+}
+
+/** The same for a table or a tab. */
+export function notNarrowed(sentence) {
+  return shownWindow() && h("p.not-narrowed", { role: "note" }, sentence);
+}
+
 export function actions(...pairs) {
   return h(
     "div.actions",
@@ -46,7 +57,14 @@ export function actions(...pairs) {
 /** The first few of `items`, and a button for more. */
 export function growingList(items, draw, first = SHOWN_AT_FIRST) {
   const list = h("div.list");
-  const more = h("button.link", { onclick: () => grow(SHOWN_AT_A_TIME) });
+  const onclick = () => {
+    const known = list.children.length;
+    grow(SHOWN_AT_A_TIME);
+    // The button may have gone, and the reader's place with it.
+    list.children[known].tabIndex = list.children[known].matches("a") ? 0 : -1;
+    list.children[known].focus({ preventScroll: true });
+  };
+  const more = h("button.link", { onclick });
   function grow(by) {
     list.append(...items.slice(list.children.length, list.children.length + by).map(draw));
     const rest = items.length - list.children.length;

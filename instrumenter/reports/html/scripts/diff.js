@@ -18,7 +18,7 @@ function withSites(id, label, sites, fields) {
   const more = async (table, row) =>
     stacksPart("Sites", await loadTable(sites), row[table.name_field], fields);
   return explorer([
-    { id, label, more },
+    { id, label, keys: ["name"], more },
     { id: sites, label: "Sites" },
   ]);
 }

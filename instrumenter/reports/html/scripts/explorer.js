@@ -3,17 +3,19 @@
 import { matching, risesAtFirst, sorted } from "./cells.js";
 import { onKeys, searchBox, segmented } from "./controls.js";
 import { loadTable } from "./data.js";
-import { rowDetails } from "./details.js";
+import { notNarrowed, rowDetails } from "./details.js";
 import { empty, fill, h, prose } from "./dom.js";
 import { counted, format } from "./format.js";
 import { Grid } from "./grid.js";
-import { numberOf } from "./names.js";
+import { fullName } from "./names.js";
 import { remember } from "./route.js";
 import { loadStacks } from "./stacks.js";
 
 /**
- * A choice has the `id` of its section, a `label`, and perhaps `more(table, row)` for further
- * details and `opensFirst`. The state is `of`, `q`, `sort`, `order`, and `name` or `row` for the open row.
+ * A choice has the `id` of its section and a `label`. It may have `more(table, row)` for further
+ * details, `opensFirst`, and `inWindow`: what to say if a window does not narrow it as it does the
+ * others. Its `keys` are the fields that find a row again in any window; `name` is the row's name.
+ * The state is `of`, `q`, `sort`, `order`, and the keys of the open row, or else its `row` number.
  */
 export function explorer(choices) {
   return (tab) => new Explorer(tab, choices);
@@ -43,13 +45,20 @@ class Explorer {
       },
     );
     this.count = h("span.count", { role: "status" });
+    this.caveat = h("div.caveat");
     this.nothing = h("div.nothing");
     this.notes = h("footer.notes");
     const onkeydown = onKeys({ Escape: () => this.close() });
-    this.details = h("aside.details", { "aria-label": "Details", hidden: "", onkeydown });
+    this.details = h("aside.details", {
+      "aria-label": "Details",
+      hidden: "",
+      tabindex: -1,
+      onkeydown,
+    });
     this.element = h(
       "div.workspace",
       h("div.toolbar", this.switcher.element, this.search.element, this.count),
+      this.caveat,
       h("div.split", h("div.panel", this.grid.element, this.nothing, this.notes), this.details),
     );
   }
@@ -72,15 +81,17 @@ class Explorer {
     fill(this.count, state.q ? `${format("count", found.length)} of ${all}` : all);
     fill(this.nothing, !found.length && empty(table.why_empty || "No row matches the search."));
     fill(this.notes, notesOf(table));
-    const name = state.name && numberOf(state.name);
-    const named = state.name && table.rows.find((row) => row[table.name_field] === name);
-    await this.choose(named || table.rows[state.row ?? (choice.opensFirst ? 0 : -1)]);
+    fill(this.caveat, choice.inWindow && notNarrowed(choice.inWindow));
+    const given = (choice.keys ?? ["row"]).filter((key) => state[key] != null);
+    const isOpen = (row) => given.every((key) => keyOf(table, row, key) === state[key]);
+    await this.choose(given.length ? table.rows.find(isOpen) : choice.opensFirst && table.rows[0]);
   }
 
   async choose(row) {
     const { table, choice } = this;
     const mine = ++this.turn;
-    this.state = { ...this.state, name: null, row: row?.index };
+    const keys = (choice.keys ?? ["row"]).map((key) => [key, row ? keyOf(table, row, key) : null]);
+    this.state = { ...this.state, ...Object.fromEntries(keys) };
     remember(this.tab, this.state);
     this.details.hidden = !row;
     this.grid.choose(row);
@@ -88,13 +99,22 @@ class Explorer {
     const more = await choice.more?.(table, row);
     if (mine !== this.turn) return;
     const close = h("button.close", { "aria-label": "Close", onclick: () => this.close() }, "×");
+    const hadFocus = this.details.contains(document.activeElement);
     fill(this.details, close, rowDetails(table, row, more)).scrollTop = 0;
+    if (hadFocus) this.details.focus();
   }
 
   close() {
     this.choose(null);
     this.grid.element.focus();
   }
+}
+
+function keyOf(table, row, key) {
+  if (key === "row") return String(row.index);
+  if (key !== "name") return row[key] == null ? null : String(row[key]);
+  const name = row[table.name_field];
+  return typeof name === "number" ? fullName(name) : name;
 }
 
 /** Many notes are folded into one line, which opens. */

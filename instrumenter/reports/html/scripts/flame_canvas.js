@@ -11,7 +11,7 @@ const NARROWEST = 0.4;
 const PADDING = 6;
 
 export class FlameCanvas {
-  /** `onChoose(frame)` hears of each zoom and each move by key. */
+  /** `onChoose()` hears of each zoom and each move by key. */
   constructor({ onChoose, onClick = (frame) => this.zoomTo(frame) }) {
     this.onChoose = onChoose;
     this.canvas = h("canvas", {
@@ -40,7 +40,7 @@ export class FlameCanvas {
     };
     this.element = h("div.flame", attributes, this.spacer);
     new ResizeObserver(() => this.arrange()).observe(this.element);
-    onThemeChange(() => this.paint());
+    onThemeChange(this.element, () => this.paint());
   }
 
   /** `painter` gives a frame's `label`, `note`, `colour`, `isEstimate` and `tooltip`. */
@@ -63,9 +63,21 @@ export class FlameCanvas {
 
   choose(frame) {
     if (!(frame >= 0)) return;
+    this.reveal(frame);
+    this.onChoose?.();
+  }
+
+  /** Goes to a zoom and a frame that were chosen before. */
+  restore(zoom, frame) {
+    this.zoom = zoom;
+    this.arrange();
+    this.reveal(frame);
+  }
+
+  reveal(frame) {
     const { layout, element } = this;
     this.chosen = frame;
-    if (!this.boxes.some((box) => box.frame === frame)) {
+    if (frame && !this.boxes.some((box) => box.frame === frame)) {
       const parent = layout.parent[frame];
       const isThin = (layout.widths[frame] / layout.widths[parent]) * this.width < NARROWEST;
       this.zoom = isThin ? frame : parent;
@@ -75,7 +87,6 @@ export class FlameCanvas {
     const lowest = top + 4 * FLAME_ROW - element.clientHeight;
     element.scrollTop = clamp(element.scrollTop, lowest, top - FLAME_ROW);
     this.paint();
-    this.onChoose?.(frame);
   }
 
   step(by) {

@@ -20,11 +20,31 @@ export class FlameLayout {
     }
   }
 
+  /** A hash of the names on a frame's path, which finds it again in another metric or window. */
+  idOf(frame) {
+    if (!this.ids) {
+      this.ids = new Uint32Array(this.size);
+      for (let each = 1; each < this.size; each++) {
+        const above = this.ids[this.parent[each]];
+        const mixed = Math.imul(above ^ (above >>> 15), 0x85ebca6b) + this.graph.name[each] + 1;
+        this.ids[each] = Math.imul(mixed, 0x9e3779b1);
+      }
+    }
+    return this.ids[frame].toString(36);
+  }
+
+  frameOf(id) {
+    if (id == null) return null;
+    this.idOf(0);
+    const frame = this.ids.indexOf(parseInt(id, 36));
+    return this.widths[frame] ? frame : null;
+  }
+
   /** A frame and those above it, from the root. */
   path(frame) {
     const frames = [];
     for (; frame >= 0; frame = this.parent[frame]) frames.push(frame);
-    return frames.reverse();
+    return frames.toReversed();
   }
 
   children(frame) {
@@ -64,7 +84,7 @@ export class FlameLayout {
       if (found) frames.push(frame);
       frame = found ? this.end[frame] : frame + 1;
     }
-    return frames.sort((a, b) => this.widths[b] - this.widths[a]);
+    return frames.toSorted((a, b) => this.widths[b] - this.widths[a]);
   }
 
   /** The part of the graph's width that frames which do not overlap take up. */

@@ -20,8 +20,8 @@ const WIDTHS = {
   flag: [92, 0],
   percent: [88, 0],
 };
-const widthOf = ({ kind, title }) => {
-  const [least, share] = WIDTHS[kind] ?? [96, 0];
+const widthOf = ({ field, kind, title }) => {
+  const [least, share] = WIDTHS[field === "source" ? "prose" : kind] ?? [96, 0];
   return [Math.max(least, 7 * title.length + 30), share];
 };
 
@@ -73,24 +73,35 @@ export class Grid {
 
   draw() {
     this.columns = this.columnsThatFit();
-    const tracks = this.columns.map(widthOf).map(([least, share]) => {
-      return share ? `minmax(${least}px, ${share}fr)` : `${least}px`;
+    const tracks = this.columns.map((column) => {
+      const [least, share] = widthOf(column);
+      const shrinks = column.field === this.table.name_field;
+      return share ? `minmax(${shrinks ? 0 : least}px, ${share}fr)` : `${least}px`;
     });
     this.element.style.setProperty("--columns", tracks.join(" "));
-    const focused = [...this.head.querySelectorAll("button")].indexOf(document.activeElement);
+    const focused = this.head.contains(document.activeElement) && document.activeElement.name;
     fill(
       this.head,
       this.columns.map((column) => this.heading(column)),
     );
-    this.head.querySelectorAll("button")[focused]?.focus();
+    if (focused) (this.head.querySelector(`[name=${focused}]`) ?? this.element).focus();
     this.drawRows();
   }
 
-  /** A narrow table drops its most dispensable columns; a row's details still have them. */
+  /** A narrow table keeps its name and its main figure; a row's details still have the rest. */
   columnsThatFit() {
-    const columns = this.table.columns.filter(({ title }) => title);
-    const spare = columns.filter((column) => column.spare && column !== this.order.column);
-    spare.sort((left, right) => left.spare - right.spare);
+    const { table, order } = this;
+    const columns = table.columns.filter(({ title }) => title);
+    const main = [
+      order.column,
+      table.column(table.sorted_by),
+      ...["time", "count"].map((kind) => columns.find((each) => each.kind === kind)),
+    ].find((column) => column && isFigure(column.kind));
+    const needed = [table.name_field, main?.field, order.column?.field, "line"];
+    const others = columns.filter(({ field }) => !needed.includes(field));
+    // The last go first: those that the terminal spares, then ids, then from the right.
+    const rank = ({ spare, kind }) => spare || (kind === "id" ? 0.5 : 0);
+    const spare = others.toSorted((left, right) => rank(left) - rank(right));
     const width = () => columns.reduce((sum, column) => sum + widthOf(column)[0], 16);
     while (spare.length && width() > this.element.clientWidth) {
       columns.splice(columns.indexOf(spare.pop()), 1);
@@ -103,7 +114,7 @@ export class Grid {
     return h(
       `div.${isFigure(column.kind) ? "right" : ""}`,
       { role: "columnheader", "aria-sort": column === this.order.column ? direction : null },
-      h("button", { onclick: () => this.onSort(column) }, column.title),
+      h("button", { name: column.field, onclick: () => this.onSort(column) }, column.title),
     );
   }
 

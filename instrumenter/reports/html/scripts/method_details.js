@@ -8,18 +8,21 @@ import { counted, format } from "./format.js";
 import { fullName, nameNode } from "./names.js";
 import { link } from "./route.js";
 
+const MOST_LINES = 40;
+
 export function methodLink(name) {
   return link("methods", { name: fullName(name) });
 }
 
 export async function moreOfMethod(_, row) {
-  const tables = ["neighbours", "sites", "calls"].map(loadTable);
-  const [neighbours, sites, calls] = await Promise.all(tables);
+  const tables = ["neighbours", "sites", "calls", "lines"].map(loadTable);
+  const [neighbours, sites, calls, lines] = await Promise.all(tables);
   const bins = (await section("histograms"))[row.method];
   const when = (call) => `${call.thread} at ${format("moment", call.entry_ns)}`;
   return [
     sites.rows.length &&
       actions(["Find in the flame graph", link("flame", { q: fullName(row.method) })]),
+    linesPart("Lines", lines, row.method),
     bins && part("Time of a call", histogram(bins, isEstimate(row, "p50_ns"))),
     neighboursPart("Callers", neighbours, "callee", "caller", row.method),
     neighboursPart("Callees", neighbours, "caller", "callee", row.method),
@@ -35,6 +38,31 @@ export async function moreOfClass(_, row) {
     sites.rows.length && actions(["Find in the flame graph", link("flame", state)]),
     stacksPart("Sites", sites, row.class, ["count", "bytes"]),
   ];
+}
+
+export function moreOfLine(table, row) {
+  return [moreOfSite(table, row), linesPart("The method's lines", table, row.method, row)];
+}
+
+/** A method's lines in the order of the source, each with its code or else its library call. */
+function linesPart(title, table, method, current) {
+  const rows = table.rows.filter((row) => row.method === method);
+  if (!rows.some((row) => row.line != null)) return null;
+  const fields = ["self_cpu_ns", "self_wall_ns"];
+  const line = liner(table, rows, fields);
+  const draw = (row) => {
+    const what =
+      row.source != null ? h("code", row.source) : row.mostly_in != null && nameNode(row.mostly_in);
+    const href = link("lines", { name: fullName(method), line: row.line });
+    const label = [h("span.number", String(row.line ?? "–")), what];
+    return h(
+      "a.line.source",
+      { href, title: row.source, "aria-current": row === current },
+      line(row, label),
+    );
+  };
+  const inOrder = rows.toSorted((a, b) => (a.line ?? Infinity) - (b.line ?? Infinity));
+  return part(columnHeads(table, title, fields), growingList(inOrder, draw, MOST_LINES));
 }
 
 export function moreOfSite(_, row) {

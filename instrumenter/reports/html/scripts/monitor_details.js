@@ -1,22 +1,33 @@
 // Where a thread, a lock, a wait or a collection leads.
 
-import { loadTable, section } from "./data.js";
-import { actions, stacksPart } from "./details.js";
+import { loadTable, section, shownWindow } from "./data.js";
+import { actions, part, stacksPart } from "./details.js";
+import { facts } from "./dom.js";
+import { amount } from "./figures.js";
 import { format } from "./format.js";
 import { link } from "./route.js";
 
 export async function moreOfThread(_, row) {
-  const hasGraph = ({ scopes }) => scopes.some((s) => s.kind === "thread" && s.label === row.name);
-  const metric = (await section("flames")).metrics.find(hasGraph)?.id;
+  const [{ threads }, stacks] = await Promise.all([section("flames"), section("flame-folded")]);
+  const isOwn = (thread) => threads[thread].name === row.name;
+  const metric = Object.keys(stacks).find((each) => stacks[each].thread.some(isOwn));
   return (
     metric && actions(["Its flame graph", link("flame", { metric, thread: `thread:${row.name}` })])
   );
 }
 
-export async function moreOfLock(_, row) {
+export async function moreOfLock(table, row) {
   const who = (wait) => `${wait.thread} at ${format("moment", wait.time_ns)}`;
-  const title = "Longest waits for this class";
-  return stacksPart(title, await loadTable("blocks"), row.lock, ["wait_ns"], who);
+  const title = `Longest waits for this class${shownWindow() ? " in the window" : ""}`;
+  const total = table.totals[row.lock];
+  return [
+    total?.methods > 1 &&
+      part(
+        `This class in all ${total.methods} methods`,
+        facts([["wait", amount("time", total.wait_ns, total)]]),
+      ),
+    stacksPart(title, await loadTable("blocks"), row.lock, ["wait_ns"], who),
+  ];
 }
 
 /** For a row that begins at its `time_ns` and lasts for its field `length`. */

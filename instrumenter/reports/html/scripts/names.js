@@ -14,7 +14,7 @@ export function fullName(number) {
   return names[number] ?? "";
 }
 
-export function numberOf(name) {
+function numberOf(name) {
   return names.indexOf(name);
 }
 
@@ -65,11 +65,18 @@ export function searcher(query) {
   return (text) => text.toLowerCase().includes(lower) || Boolean(pattern?.test(text));
 }
 
+/** `‹` parts the frames of a stack that was pasted from a table. */
+export function wordsOf(query) {
+  return query.split(/[\s‹]+/).filter(Boolean);
+}
+
+/** A test for names that hold the query, or else each of its words. */
 export function nameSearcher(query) {
   // A whole name means that one alone, although as a regex it would find others.
   const whole = /[([]|^new /.test(query) ? numberOf(query) : -1;
   if (whole >= 0) return (number) => number === whole;
-  const test = searcher(query);
+  const [phrase, ...words] = [query.trim(), ...wordsOf(query)].map(searcher);
+  const test = (text) => phrase(text) || (words.length > 1 && words.every((each) => each(text)));
   const known = [];
   return (number) => {
     if (number == null || number < 0) return false;

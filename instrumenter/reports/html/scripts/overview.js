@@ -1,7 +1,8 @@
 // The first page of a report: the answer, and how far to trust it.
 
 import { segmented } from "./controls.js";
-import { section, withRows } from "./data.js";
+import { section, shownWindow, withRows } from "./data.js";
+import { wholeRunMark } from "./details.js";
 import { card, empty, fill, h, prose } from "./dom.js";
 import { amount, bar, breakdown, figure, isEstimate, partList } from "./figures.js";
 import { deadlockHeadline, findingsCard, noFindingsCard } from "./findings.js";
@@ -9,7 +10,7 @@ import { Painter } from "./flame_painters.js";
 import { flamePreview } from "./flame_preview.js";
 import { methodLink } from "./method_details.js";
 import { fullName, nameNode, nameParts } from "./names.js";
-import { link } from "./route.js";
+import { currentRoute, link, remember } from "./route.js";
 
 const STATES = {
   cpu: "On a CPU",
@@ -25,18 +26,23 @@ const SOURCES = {
   unattributed: "Explained by no sample",
 };
 
-export async function overview() {
-  const data = await section("overview");
+export async function overview(tab) {
+  const [data, run] = await Promise.all([section("overview"), section("whole-run")]);
   const element = h(
     "div.page",
-    deadlockHeadline(data.findings) ?? headline(data),
-    data.warnings.map((text) => h("p.warning", prose(text))),
+    (!shownWindow() && deadlockHeadline(run.findings)) || headline(data),
+    run.warnings.map((text) => h("p.warning", prose(text))),
     h("div.tiles", data.tiles.map(tile)),
-    await findingsCard(data.findings),
+    await findingsCard(run.findings),
     h(
       "div.columns",
-      h("div", hottest(data), await flamePreview(Painter), mostMade(data)),
-      h("div", timeCard(data.time), trust(data.trust), noFindingsCard(data.findings)),
+      h("div", hottest(data, tab), await flamePreview(Painter), mostMade(data)),
+      h(
+        "div",
+        timeCard(run.time),
+        trust(data.sources, [...data.facts, ...run.facts]),
+        noFindingsCard(run.findings),
+      ),
     ),
   );
   return { element };
@@ -98,18 +104,21 @@ function ranked(table, fields, barField, linkOf) {
   ];
 }
 
-function hottest({ rankings, why_no_methods }) {
+function hottest({ rankings, why_no_methods }, tab) {
   if (!rankings.length) return card("Hottest methods", null, empty(why_no_methods));
   const list = h("div");
   const options = rankings.map((ranking) => [ranking, ranking.label]);
-  const switcher = segmented("Rank by", options, choose);
+  const switcher = segmented("Rank by", options, (ranking) => {
+    remember(tab, { rank: ranking.label });
+    choose(ranking);
+  });
   function choose(ranking) {
     const { table, field, share } = ranking;
     switcher.press(ranking);
     const fields = share ? [share, field, "calls"] : ["self_wall_ns", "calls"];
     fill(list, ranked(withRows(table), fields, field, methodLink));
   }
-  choose(rankings[0]);
+  choose(rankings.find(({ label }) => label === currentRoute().state.rank) ?? rankings[0]);
   const all = h("a.more", { href: link("methods") }, "All methods");
   return card("Hottest methods", [switcher.element, all], list);
 }
@@ -127,7 +136,7 @@ function mostMade({ most_made, allocation_notes, why_no_allocations }) {
   );
 }
 
-function trust({ parts, facts }) {
+function trust(parts, facts) {
   const lines = facts.map((text) => h("li", prose(text)));
   const body = [
     parts.length && [h("h3", "Of the methods' wall time"), breakdown(parts, SOURCES)],
@@ -144,7 +153,7 @@ function timeCard({ parts, gc, why_empty }) {
   ];
   return card(
     "Where the time went",
-    (parts.length || gc) && h("a.more", { href: link("timeline") }, "Timeline"),
+    [wholeRunMark(), (parts.length || gc) && h("a.more", { href: link("timeline") }, "Timeline")],
     parts.length ? [h("h3", "Of all threads' time"), breakdown(parts, STATES)] : empty(why_empty),
     pauses,
   );

@@ -6,31 +6,55 @@ import { facts } from "./dom.js";
 import { explorer } from "./explorer.js";
 import { Painter } from "./flame_painters.js";
 import { flameTab } from "./flame_tab.js";
-import { moreOfClass, moreOfGroup, moreOfMethod, moreOfSite } from "./method_details.js";
+import {
+  moreOfClass,
+  moreOfGroup,
+  moreOfLine,
+  moreOfMethod,
+  moreOfSite,
+} from "./method_details.js";
 import { moreOfLock, moreOfMoment, moreOfThread } from "./monitor_details.js";
 import { overview } from "./overview.js";
 import { start } from "./shell.js";
+import { strip } from "./strip.js";
 import { timelineTab } from "./timeline_tab.js";
 
+const keys = ["name"];
+const inWindow = "A window does not narrow this table. It is that of the whole recording.";
+
 const methods = explorer([
-  { id: "methods", label: "Methods", more: moreOfMethod },
-  { id: "method-classes", label: "Classes", more: moreOfGroup("methods", "Its methods") },
-  { id: "method-packages", label: "Packages", more: moreOfGroup("methods", "Its methods") },
-  { id: "sites", label: "Sites", more: moreOfSite },
-  { id: "calls", label: "Slowest calls", more: moreOfSite },
+  { id: "methods", label: "Methods", keys, more: moreOfMethod },
+  { id: "method-classes", label: "Classes", keys, more: moreOfGroup("methods", "Its methods") },
+  { id: "method-packages", label: "Packages", keys, more: moreOfGroup("methods", "Its methods") },
+  { id: "sites", label: "Sites", keys: ["site"], more: moreOfSite },
+  {
+    id: "calls",
+    label: "Slowest calls",
+    more: moreOfSite,
+    inWindow: "The window only filters the slowest calls that were kept of the whole recording.",
+  },
 ]);
 
+const lines = explorer([{ id: "lines", label: "Lines", keys: ["name", "line"], more: moreOfLine }]);
+
 const allocations = explorer([
-  { id: "allocations", label: "Classes", more: moreOfClass },
-  { id: "allocation-packages", label: "Packages", more: moreOfGroup("allocations", "Its classes") },
-  { id: "allocation-sites", label: "Sites" },
+  { id: "allocations", label: "Classes", keys, more: moreOfClass },
+  {
+    id: "allocation-packages",
+    label: "Packages",
+    keys,
+    more: moreOfGroup("allocations", "Its classes"),
+  },
+  { id: "allocation-sites", label: "Sites", keys: ["site"] },
   { id: "gc", label: "Garbage collection", more: moreOfMoment("interval_ns") },
 ]);
 
-const threads = explorer([{ id: "threads", label: "Threads", more: moreOfThread }]);
+const threads = explorer([
+  { id: "threads", label: "Threads", keys: ["name", "id", "jvm"], more: moreOfThread },
+]);
 
 const locks = explorer([
-  { id: "locks", label: "Locks", more: moreOfLock },
+  { id: "locks", label: "Locks", more: moreOfLock, inWindow },
   { id: "blocks", label: "Waits", more: moreOfMoment("wait_ns") },
 ]);
 
@@ -40,17 +64,20 @@ async function moreOfJvm(_, row) {
 }
 
 const recording = explorer([
-  { id: "jvms", label: "JVMs", more: moreOfJvm, opensFirst: true },
-  { id: "instrumented", label: "Matched methods" },
+  { id: "jvms", label: "JVMs", more: moreOfJvm, opensFirst: true, inWindow },
+  { id: "instrumented", label: "Matched methods", inWindow },
 ]);
 
-start([
+const tabs = [
   { id: "overview", title: "Overview", build: overview },
   { id: "flame", title: "Flame graph", build: flameTab(Painter) },
   { id: "methods", title: "Methods", build: methods },
+  { id: "lines", title: "Lines", build: lines },
   { id: "allocations", title: "Allocations", build: allocations },
   { id: "timeline", title: "Timeline", build: timelineTab },
   { id: "threads", title: "Threads", build: threads },
   { id: "locks", title: "Locks", build: locks },
   { id: "recording", title: "Recording", build: recording },
-]);
+];
+
+start(tabs, strip);

@@ -2,7 +2,7 @@
 
 import { section } from "./data.js";
 import { h } from "./dom.js";
-import { fullName, nameParts } from "./names.js";
+import { fullName, nameParts, searcher } from "./names.js";
 
 const FRAMES_AT_FIRST = 14;
 let stacks;
@@ -32,6 +32,24 @@ function callersOf(stack, own, most) {
 function place(frame) {
   const { short, rest } = nameParts(frame);
   return short + (/:\d+(?=\))/.exec(rest)?.[0] ?? "");
+}
+
+/** A test for stacks with a frame that holds the query, in full or as a summary writes it. */
+export function stackSearcher(query) {
+  const test = searcher(query);
+  const [frames, known] = [new Map(), new Map([[0, false]])];
+  return (stack) => {
+    const path = [];
+    for (; !known.has(stack); stack = stacks.parents[stack]) path.push(stack);
+    let found = known.get(stack);
+    for (const each of path.toReversed()) {
+      const frame = stacks.frames[each];
+      if (!found && !frames.has(frame))
+        frames.set(frame, test(fullName(frame)) || test(place(frame)));
+      known.set(each, (found ||= frames.get(frame)));
+    }
+    return found;
+  };
 }
 
 /** The nearest frames in one line. */

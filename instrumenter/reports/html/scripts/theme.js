@@ -1,9 +1,9 @@
-// Light and dark. The page follows the system until the reader chooses.
+// Light and dark. The page follows the system until the reader chooses, and remembers that.
 
 import { h } from "./dom.js";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
-const listeners = [];
+const KEY = "wrench-theme";
 let chosen = null;
 let dark = false;
 
@@ -11,8 +11,18 @@ export function isDark() {
   return dark;
 }
 
-export function onThemeChange(listener) {
-  listeners.push(listener);
+/** Calls `listener` while `element` is in the page. One that comes back is resized, and repaints. */
+export function onThemeChange(element, listener) {
+  element.classList.add("themed");
+  element.addEventListener("theme", listener);
+}
+
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null; // A sandboxed preview has none.
+  }
 }
 
 /** The value of a colour in theme.css, for a canvas. */
@@ -23,14 +33,16 @@ export function colour(name) {
 function apply() {
   dark = chosen ?? system.matches;
   document.documentElement.dataset.theme = isDark() ? "dark" : "light";
-  for (const listener of listeners) listener();
+  for (const each of document.querySelectorAll(".themed")) each.dispatchEvent(new Event("theme"));
 }
 
 export function themeButton() {
+  chosen = { dark: true, light: false }[withStorage((storage) => storage.getItem(KEY))];
   system.addEventListener("change", apply);
   apply();
   const onclick = () => {
     chosen = !isDark();
+    withStorage((storage) => storage.setItem(KEY, chosen ? "dark" : "light"));
     apply();
   };
   const label = "Switch between light and dark";

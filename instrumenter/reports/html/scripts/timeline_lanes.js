@@ -4,6 +4,7 @@
 import { facts, h } from "./dom.js";
 import { amount, figure } from "./figures.js";
 import { format } from "./format.js";
+import { covers } from "./holders.js";
 import { nameParts } from "./names.js";
 
 const STATES = [
@@ -35,10 +36,6 @@ export function lanesOf({ threads, locks, collectors }, waits, gc) {
 const largest = (rows, value) => rows.reduce((most, row) => Math.max(most, value(row)), 0);
 const endOf = (row) => row.time_ns + row.interval_ns;
 const during = (rows, moment) => rows.find((row) => row.time_ns <= moment && moment <= endOf(row));
-
-export function covers(wait, moment) {
-  return wait.time_ns <= moment && moment <= wait.time_ns + wait.wait_ns;
-}
 
 function heapLane(rows) {
   const peak = largest(rows, (row) => row.heap_used_bytes);

@@ -1,11 +1,11 @@
 // Lanes on one time axis, with a cursor. A click chooses a moment and a drag zooms.
 
-import { font, prepare } from "./canvas.js";
+import { font, prepare, ticksOf } from "./canvas.js";
 import { onKeys } from "./controls.js";
 import { clamp, fill, h } from "./dom.js";
 import { format } from "./format.js";
+import { covers } from "./holders.js";
 import { colour, onThemeChange } from "./theme.js";
-import { covers } from "./timeline_lanes.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 
 const COLOURS = ["busy", "bad", "idle", "cool", "violet", "faint", "line"];
@@ -30,7 +30,9 @@ export class TimelinePlot {
     this.area = h("div.area", this.canvas, this.brush, this.cursor);
     const nudge = (steps) => () => {
       const [from, to] = this.view;
-      onMoment(clamp(Math.round((this.moment ?? from) + (steps * (to - from)) / 100), 0, this.end));
+      onMoment(
+        clamp(Math.round((this.moment ?? from) + (steps * (to - from)) / 100), ...this.bounds),
+      );
     };
     const onkeydown = onKeys({
       ArrowLeft: nudge(-1),
@@ -38,18 +40,18 @@ export class TimelinePlot {
       "+": () => this.zoomBy(0.5),
       "=": () => this.zoomBy(0.5),
       "-": () => this.zoomBy(2),
-      Escape: () => this.zoomTo(0, this.end),
+      Escape: () => this.zoomTo(...this.bounds),
       ...keys,
     });
     const label = "Timeline. Left and right move the cursor, plus and minus zoom.";
     const attributes = { tabindex: 0, role: "application", "aria-label": label, onkeydown };
     this.element = h("div.timeline", attributes, this.axis, this.labels, this.area);
     new ResizeObserver(() => this.paint()).observe(this.area);
-    onThemeChange(() => this.paint());
+    onThemeChange(this.element, () => this.paint());
   }
 
-  show(lanes, end) {
-    Object.assign(this, { lanes, end, height: 0 });
+  show(lanes, bounds) {
+    Object.assign(this, { lanes, bounds, view: bounds, height: 0 });
     for (const lane of lanes) {
       lane.top = this.height;
       this.height += lane.height;
@@ -62,14 +64,14 @@ export class TimelinePlot {
         h("span", figure),
       );
     fill(this.labels, lanes.map(caption));
-    this.zoomTo(0, end);
   }
 
   zoomTo(from, to) {
-    const length = Math.min(Math.max(to - from, SHORTEST_VIEW_NS), this.end);
-    const start = clamp(from, 0, this.end - length);
+    const [first, last] = this.bounds;
+    const length = Math.round(Math.min(Math.max(to - from, SHORTEST_VIEW_NS), last - first));
+    const start = Math.round(clamp(from, first, last - length));
     this.view = [start, start + length];
-    this.onZoom(length < this.end);
+    this.onZoom(length < last - first ? this.view : null);
     this.paint();
   }
 
@@ -168,17 +170,4 @@ export class TimelinePlot {
     }
     this.placeCursor();
   }
-}
-
-/** About `wanted` round moments. */
-function ticksOf([from, to], wanted) {
-  const rough = (to - from) / wanted;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = [1, 2, 5, 10].map((factor) => factor * power).find((each) => each >= rough);
-  const digits = clamp(9 - Math.floor(Math.log10(step)), 0, 9);
-  const ticks = [];
-  for (let moment = Math.ceil(from / step) * step; moment <= to; moment += step) {
-    ticks.push({ moment, text: `${(moment / 1e9).toFixed(digits)} s` });
-  }
-  return ticks;
 }

@@ -1,8 +1,9 @@
 // One JVM's timeline beside the chosen moment.
 
 import { segmented } from "./controls.js";
-import { section, withRows } from "./data.js";
-import { empty, fill, h, prose } from "./dom.js";
+import { section, shownWindow, withRows } from "./data.js";
+import { notNarrowed } from "./details.js";
+import { clamp, empty, fill, h, prose } from "./dom.js";
 import { legend } from "./figures.js";
 import { momentDetails } from "./moment.js";
 import { remember } from "./route.js";
@@ -22,8 +23,8 @@ class TimelineTab {
     const jvms = index.jvms.map((jvm) => [jvm, jvm]);
     this.jvms = segmented("JVM", jvms, (jvm) => this.show({ jvm }));
     this.reset = button("Zoom out", () => {
-      this.plot.zoomTo(0, this.plot.end);
       this.plot.element.focus();
+      this.plot.zoomTo(...this.plot.bounds);
     });
     this.steps = [
       button("Earlier wait", () => this.step(-1)),
@@ -31,7 +32,10 @@ class TimelineTab {
     ];
     this.plot = new TimelinePlot({
       onMoment: (moment) => this.choose(moment),
-      onZoom: (isZoomed) => (this.reset.hidden = !isZoomed),
+      onZoom: (view) => {
+        this.reset.hidden = !view;
+        this.note({ zoom: view?.join("-") });
+      },
       keys: { p: () => this.step(-1), n: () => this.step(1) },
     });
     this.nothing = h("div.nothing");
@@ -46,6 +50,7 @@ class TimelineTab {
     this.element = h(
       "div.workspace",
       h("div.toolbar", this.jvms.element, h("span.count", key), this.reset, this.steps),
+      notNarrowed("The figures beside the lanes are those of the whole recording."),
       h("div.split", h("div.panel", this.plot.element, this.nothing, this.notes), this.details),
     );
   }
@@ -57,8 +62,12 @@ class TimelineTab {
     if (state !== this.state) return;
     if (data !== this.data) this.draw(data);
     this.jvms.press(this.index.jvms[number]);
-    const at = Number(state.at);
-    this.choose(at >= 0 && at <= data.end_ns ? at : data.moment_ns);
+    const { bounds } = this.plot;
+    const zoom = /^(\d+)-(\d+)$/.exec(state.zoom ?? "");
+    this.plot.zoomTo(...(zoom ? zoom.slice(1).map(Number) : bounds));
+    const [from, to] = this.plot.view;
+    const usual = data.moment_ns >= from && data.moment_ns <= to ? data.moment_ns : null;
+    this.choose(Number(state.at) >= 0 ? clamp(Number(state.at), ...bounds) : usual);
   }
 
   draw(data) {
@@ -67,12 +76,15 @@ class TimelineTab {
     const middles = this.waits.rows.map(({ time_ns, wait_ns }) =>
       Math.round(time_ns + wait_ns / 2),
     );
-    this.middles = middles.sort((left, right) => left - right);
+    const bounds = shownWindow()?.ends ?? [0, data.end_ns || 1];
+    this.middles = middles
+      .filter((at) => bounds[0] <= at && at <= bounds[1])
+      .toSorted((left, right) => left - right);
     const lanes = lanesOf(data, this.waits, withRows(data.gc));
     this.plot.element.hidden = !lanes.length;
     this.details.hidden = !middles.length;
-    for (const step of this.steps) step.hidden = !middles.length;
-    this.plot.show(lanes, data.end_ns || 1);
+    for (const step of this.steps) step.hidden = !this.middles.length;
+    this.plot.show(lanes, bounds);
     fill(this.nothing, !lanes.length && empty(this.index.why_empty));
     fill(
       this.notes,
@@ -81,8 +93,13 @@ class TimelineTab {
     );
   }
 
+  note(changes) {
+    this.state = { ...this.state, ...changes };
+    remember(this.tab, this.state);
+  }
+
   choose(moment) {
-    remember(this.tab, { jvm: this.state.jvm, at: moment });
+    this.note({ at: moment });
     this.plot.point(moment);
     fill(this.details, momentDetails(moment, this.waits, this.data.cycles));
   }

@@ -26,6 +26,7 @@ public class Acts {
 
   public static void main(String[] args) throws Exception {
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
+    System.out.println(System.currentTimeMillis());
     for (String act = input.readLine(); act != null; act = input.readLine()) {
       long start = System.currentTimeMillis();
       for (int i = 0; i < (act.equals("first") ? 10 : 500); i++) {

@@ -5,10 +5,10 @@ import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import wrench.agent.hotspot.ClassNames;
 
 /** What a waiting thread is waiting for, in the terms of the program's author. */
-final class WaitKind {
+public final class WaitKind {
   static final String MONITOR = "monitor";
   static final String LOCK = "lock";
-  static final String IDLE = "idle";
+  public static final String IDLE = "idle";
 
   private static final String CONCURRENT = "java.util.concurrent.";
   private static final String LOCKS = CONCURRENT + "locks.";
@@ -18,15 +18,15 @@ final class WaitKind {
       Set.of("getTask", "awaitWork", "processWorkerExit");
 
   /** As the tables name it; null for a wait that is of no interest, such as a join or a timer's. */
-  final String kind;
+  public final String kind;
 
-  final String lock;
+  public final String lock;
 
   /** Whether the thread was running wrench's code. */
   final boolean insideAgent;
 
   /** A stack, innermost frame first. */
-  interface Frames {
+  public interface Frames {
     int size();
 
     String className(int frame);
@@ -44,7 +44,7 @@ final class WaitKind {
     insideAgent = inside;
   }
 
-  static WaitKind toEnter(String monitorClass, Frames frames) {
+  public static WaitKind toEnter(String monitorClass, Frames frames) {
     // The JVM locks an int[] of its own while it links a class.
     boolean linking =
         monitorClass.equals("[I") && frames.size() > 0 && ClassNames.isJdk(frames.className(0));
@@ -52,7 +52,7 @@ final class WaitKind {
   }
 
   /** For a thread that is parked on, or in {@code wait} of, an object of the class. */
-  static WaitKind on(String blockerClass, boolean owned, Frames frames) {
+  public static WaitKind on(String blockerClass, boolean owned, Frames frames) {
     String named = null;
     String kind = null;
     boolean inPool = false;

@@ -1,0 +1,37 @@
+"""Java 8 cannot load the agent proper, so its flight recorder samples it."""
+
+import instrumenter
+from tests.attach.targets import server
+from tests.support import eventually, wrench
+
+
+def assert_sampled(profile):
+    (heat,) = profile.rows(match="heat")
+    assert heat["calls"] is None
+    assert heat["cpu_ns"] > 0
+    assert "11" in " ".join(note["message"] for note in profile.recordings[0]["notes"])
+
+
+def test_exec_samples_it_and_says_that_counts_need_11(kiln, java_8, tmp_path):
+    command = [java_8.tool("java"), *kiln.java_arguments, "zone", "heat"]
+    result = wrench("exec", "-o", tmp_path / "out", "--", *command)
+    assert result.stdout.split()[:2] == ["ready", "Asia/Tokyo"]
+    assert "Kiln.heat" in result.stderr
+    assert "Java 11" in " ".join(result.stderr.split())
+    assert_sampled(instrumenter.load(tmp_path / "out"))
+
+
+def test_attach_samples_it_and_leaves_no_thread(kiln, java_8, tmp_path):
+    with server(jdk=java_8, program=kiln) as target:
+        with instrumenter.attach(target.pid) as session:
+            target.ask("cool")
+            session.clear()
+            target.ask("heat")
+        assert_sampled(session.profile)
+        assert not session.profile.rows(match="cool")
+        path = tmp_path / "8.wrench"
+        said = wrench("attach", target.pid, "--duration", "200ms", "-o", path).stderr
+        assert "Java 11" in " ".join(said.split())
+        assert instrumenter.load(path).recordings[0]["pid"] == target.pid
+        eventually(lambda: "wrench" not in target.ask("threads"))
+        assert target.finish() == ""
