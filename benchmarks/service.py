@@ -1,9 +1,9 @@
 """What wrench costs the Spring Boot, Hibernate and H2 service of examples/ under steady load.
 
-python -m benchmarks.service [--warm-up SECONDS] [--turns N]
+python -m benchmarks.service [--warm-up TURNS] [--turns N]
 
 Three copies run: untouched, launched by wrench, and attached to, all with the default config. They
-take turns of a second while the others are suspended, so that all meet the same noise. Linux only.
+take turns of half a second under load, so that all meet the same noise. Linux only.
 """
 
 import argparse
@@ -27,6 +27,7 @@ from tests.support.cache import cached_folder, scratch_folder
 from tests.support.commands import execute
 
 CLIENTS = 2
+TURN_SECONDS = 0.5
 ARGUMENTS = ("--server.port=0", "--store.stall-millis=0")
 
 
@@ -51,13 +52,11 @@ class Copy:
         self.cpu_seconds, self.latencies = [], []
 
     def take_turn(self):
-        os.kill(self.pid, signal.SIGCONT)
-        before, end = self._cpu_seconds(), time.perf_counter() + 1
+        before, end = self._cpu_seconds(), time.perf_counter() + TURN_SECONDS
         with ThreadPoolExecutor(CLIENTS) as pool:
             latencies = [time for each in pool.map(self._client, [end] * CLIENTS) for time in each]
         self.cpu_seconds.append(self._cpu_seconds() - before)
         self.latencies.append(latencies)
-        os.kill(self.pid, signal.SIGSTOP)
 
     def figures(self, turns):
         """CPU time for each request, the median latency and the 99th percentile, in seconds."""
@@ -88,8 +87,8 @@ def take_turns(copies, turns):
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--warm-up", type=int, default=90, help="seconds of load on each copy")
-    parser.add_argument("--turns", type=int, default=30)
+    parser.add_argument("--warm-up", type=int, default=120, help="turns of each copy")
+    parser.add_argument("--turns", type=int, default=60)
     options = parser.parse_args(arguments)
     program, path = Program(None, (store_jar(),)), scratch_folder() / "launched.wrench"
     plain = profilers.java([*program.java_arguments, *ARGUMENTS])
@@ -98,11 +97,9 @@ def main(arguments=None):
         processes = [stack.enter_context(running(command)) for command in commands]
         untouched, launched, attached = copies = [Copy(process) for process in processes]
         stack.callback(os.kill, launched.pid, signal.SIGKILL)
-        take_turns(copies, options.warm_up * 2 // 3)
-        os.kill(attached.pid, signal.SIGCONT)
+        take_turns(copies, options.warm_up // 2)
         with instrumenter.attach(attached.pid) as session:
-            take_turns(copies, options.warm_up // 3 + options.turns)
-            os.kill(attached.pid, signal.SIGCONT)
+            take_turns(copies, options.warm_up // 2 + options.turns)
     base = untouched.figures(options.turns)
     rows = [["untouched, ms", *(1000 * figure for figure in base)]]
     for name, copy in (("launched", launched), ("attached", attached)):

@@ -26,10 +26,10 @@ def test_a_narrow_filter_has_exact_times_and_sites():
     run = profile(
         wide_program(CLASSES),
         "--include",
-        r".*\$Entity0",
+        r".*\$Entity0\.(read|get\d)",
         "--mode",
         "adaptive",
-        config={"stack_depth": 8},
+        config={"match": "method", "stack_depth": 8},
     )
     row = run.row("methods", ".read(")
     assert (row["calls"], "wall_ns" in row["estimated_fields"]) == (CALLS, False)

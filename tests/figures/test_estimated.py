@@ -45,7 +45,7 @@ def test_one_slow_call_among_ten_million_shows(run):
 def test_timing_is_renewed_after_the_hot_part(run):
     assert run.row("methods", ".turnsSlow(")["max_ns"] > 59 * MS
     later = run.row("methods", ".afterwards(")
-    assert (later["calls"], later["estimated"]) == (500, False)
+    assert (later["calls"], "wall_ns" in later["estimated_fields"]) == (10, False)
 
 
 def test_self_times_add_up_to_the_measured_total(run):

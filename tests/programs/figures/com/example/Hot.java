@@ -93,7 +93,7 @@ public class Hot {
     for (int i = 0; i < 20; i++) {
       turnsSlow(true);
     }
-    for (int i = 0; i < 500; i++) {
+    for (int i = 0; i < 10; i++) {
       afterwards();
     }
   }

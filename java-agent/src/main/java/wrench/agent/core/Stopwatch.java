@@ -91,10 +91,10 @@ final class Stopwatch {
   /** Before a walk. The system call slows what follows it, which had better not be the method. */
   void readCpuEarly(long now) {
     if (log.hasCpu && now - cpuReadAt >= CPU_READING_STALE_NANOS / 2) {
-cpuReading = readCpu();
-// Not the time after the reading: a thread often loses its core in that system call.
-cpuReadAt = now;
-}
+      cpuReading = readCpu();
+      // Not the time after the reading: a thread often loses its core in that system call.
+      cpuReadAt = now;
+    }
   }
 
   /** Measures the stretch so far, and changes nothing else. A negative reading is none. */

@@ -16,6 +16,7 @@ public final class TimingBudget {
 
   private final AtomicCounter spent = new AtomicCounter();
   private volatile long granted = ALLOWANCE_NANOS;
+  private volatile long forgone;
   private volatile long applicationNanos;
 
   public TimingBudget(double share) {
@@ -41,7 +42,12 @@ public final class TimingBudget {
     spent.add(nanos);
   }
 
+  /** Gives up the part of the balance that exceeds this. */
+  void keepOnly(long nanos) {
+    forgone += Math.max(balance() - nanos, 0);
+  }
+
   long balance() {
-    return granted - spent.get();
+    return granted - forgone - spent.get();
   }
 }

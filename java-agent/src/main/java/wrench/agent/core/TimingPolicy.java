@@ -23,6 +23,9 @@ public final class TimingPolicy {
   /** For methods so slow that the budget's share of their own time covers their probes. */
   private static final long RESERVE_NANOS = TimingBudget.ALLOWANCE_NANOS / 4;
 
+  /** The allowance is there to make a narrow filter exact. Among more methods it would be lost. */
+  static final int METHODS_OF_A_NARROW_FILTER = 500;
+
   private static final int FAIR_SHARES = 4;
 
   /** While a method's calls grow by a factor of e. More would make no estimate much better. */
@@ -42,6 +45,7 @@ public final class TimingPolicy {
   // Threads update these without synchronisation: a lost update only shifts which calls are timed.
   private volatile int busyMethods;
   private long usualProbeNanos;
+  private int timedMethods;
 
   public TimingPolicy(Timed timed, TimingBudget budget, CounterSlots counters) {
     this.timed = timed;
@@ -86,6 +90,9 @@ public final class TimingPolicy {
   /** For the probe at the entry of a timed call, and for the one at its exit. */
   void charge(MethodTiming timing, long nanos) {
     budget.spend(nanos);
+    if (timing.costNanos == 0 && ++timedMethods == METHODS_OF_A_NARROW_FILTER) {
+      budget.keepOnly(RESERVE_NANOS);
+    }
     timing.costNanos += nanos;
     timing.recentCostNanos += nanos;
     usualProbeNanos += (nanos - usualProbeNanos) / 16;

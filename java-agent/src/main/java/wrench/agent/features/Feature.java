@@ -6,6 +6,9 @@ import wrench.agent.rewrite.ExtraRewrite;
 
 /** One subject that the agent records. Each lives in a package below this one. */
 public interface Feature {
+  /** Begins slow preparations, which go on while the session starts. */
+  default void prepare(Options options) {}
+
   /** What it changes in each included method, beside the call probes. Null for nothing. */
   default ExtraRewrite rewrite(Options options) {
     return null;

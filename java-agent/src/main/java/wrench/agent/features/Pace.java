@@ -9,11 +9,17 @@ public final class Pace {
   private static final long SHORTEST = 10 * MILLI;
   private static final long LONGEST = 100 * MILLI;
 
-  /** Looking takes no more than one part in this many of a processor. */
-  private static final int THRIFT = 100;
+  /** Until this age a recording needs detail more than thrift, since the run may be short. */
+  public static final long YOUNG_NANOS = 10_000 * MILLI;
+
+  /** A monitor takes no more than one part in this many of a processor. */
+  public static final int THRIFT = 400;
+
+  public static final int THRIFT_WHILE_YOUNG = 100;
 
   public final long period;
 
+  private final long createdAt = System.nanoTime();
   private long cpuAtStart;
   private long usualCost;
 
@@ -31,7 +37,8 @@ public final class Pace {
     long cost = ThreadMeters.ownCpuNanos() - cpuAtStart;
     // One dear look, such as the first, which loads classes, must not leave a hole.
     usualCost += (Math.min(cost, 2 * usualCost + 50_000) - usualCost) / 16;
-    long pause = period * (1 + THRIFT * usualCost / period);
-    return pause - Math.floorMod(System.nanoTime(), period);
+    long now = System.nanoTime();
+    long thrift = now - createdAt < YOUNG_NANOS ? THRIFT_WHILE_YOUNG : THRIFT;
+    return period * (1 + thrift * usualCost / period) - Math.floorMod(now, period);
   }
 }

@@ -28,6 +28,7 @@ final class Control extends AgentThread {
   private final ProfileFile ended;
 
   private volatile Session session;
+  private boolean watched;
 
   Control(Mailbox mailbox, Instrumentation instrumentation) {
     super("control");
@@ -162,6 +163,10 @@ final class Control extends AgentThread {
         case "stop":
           session.stop();
           return Map.of();
+        case "watch":
+          watched = true;
+          session.watched = true;
+          return Map.of();
         case "status":
           return Map.of();
         default:
@@ -200,6 +205,7 @@ final class Control extends AgentThread {
 
   private void begin(Options options, String origin) {
     session = new Session(options, instrumentation, origin, mailbox);
+    session.watched = watched;
     try {
       session.start();
     } catch (RuntimeException | Error fault) {

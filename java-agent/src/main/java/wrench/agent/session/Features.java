@@ -32,6 +32,12 @@ final class Features {
 
   private Features() {}
 
+  static void prepare(Options options) {
+    for (Feature feature : ALL) {
+      feature.prepare(options);
+    }
+  }
+
   static List<ExtraRewrite> rewrites(Options options) {
     List<ExtraRewrite> rewrites = new ArrayList<>();
     for (Feature feature : ALL) {

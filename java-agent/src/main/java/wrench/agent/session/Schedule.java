@@ -2,6 +2,7 @@ package wrench.agent.session;
 
 import wrench.agent.config.Options;
 import wrench.agent.features.Monitor;
+import wrench.agent.features.Pace;
 import wrench.agent.hotspot.ThreadMeters;
 
 /** What a session does by the clock: its delay, its duration, and the refreshing of its profile. */
@@ -11,9 +12,7 @@ final class Schedule implements Monitor {
   private static final long HARVEST_NANOS = 6000 * MILLI;
   private static final long TENDING_NANOS = 250 * MILLI;
 
-  /**
-   * A refresh this cheap never delays the next; a dearer one is kept to a hundredth of the time.
-   */
+  /** Work this cheap never delays the next, where promptness counts. */
   private static final long CHEAP_NANOS = 20 * MILLI;
 
   private final Session session;
@@ -75,7 +74,9 @@ final class Schedule implements Monitor {
       long before = ThreadMeters.ownWorkNanos();
       session.refresh();
       // The first is dear only because it loads classes.
-      long pause = refreshed ? 100 * (ThreadMeters.ownWorkNanos() - before - CHEAP_NANOS) : 0;
+      long cost = ThreadMeters.ownWorkNanos() - before;
+      boolean prompt = session.watched || now - createdAt < Pace.YOUNG_NANOS;
+      long pause = !refreshed ? 0 : prompt ? promptPause(cost) : Pace.THRIFT / 2 * cost;
       refreshed = true;
       refreshAt = System.nanoTime() + Math.max(options.intervalMillis * MILLI, pause);
     }
@@ -96,11 +97,15 @@ final class Schedule implements Monitor {
       boolean first = intervalEnd == length;
       long before = ThreadMeters.ownWorkNanos();
       active.closeInterval();
-      long pause = first ? 0 : 100 * (ThreadMeters.ownWorkNanos() - before - CHEAP_NANOS / 2);
+      long pause = first ? 0 : promptPause(ThreadMeters.ownWorkNanos() - before + CHEAP_NANOS / 2);
       // Whole multiples, so that a window of round figures needs no widening.
       intervalEnd = ((active.recording.elapsedNanos() + Math.max(pause, 0)) / length + 1) * length;
     }
     return intervalEnd - active.recording.elapsedNanos();
+  }
+
+  private static long promptPause(long cost) {
+    return Pace.THRIFT_WHILE_YOUNG * (cost - CHEAP_NANOS);
   }
 
   private void refreshEarly(long recordingStart) {

@@ -32,6 +32,9 @@ import wrench.agent.rewrite.Transformer;
 
 /** One config at work in this JVM, from the rewriting of its classes to their restoring. */
 public final class Session {
+  /** Whether somebody reads each refresh as it comes. */
+  public volatile boolean watched;
+
   private final Instrumentation instrumentation;
   private final Notes notes = new Notes();
   private final Selector selector;
@@ -64,6 +67,7 @@ public final class Session {
       LoadedClasses.Progress progress) {
     this.options = options;
     this.instrumentation = instrumentation;
+    Features.prepare(options);
     selector = new Selector(options);
     methods = new Methods(options.memoryBytes);
     classes = new Classes(instrumentation, methods);

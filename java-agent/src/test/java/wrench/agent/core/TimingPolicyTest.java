@@ -60,6 +60,18 @@ class TimingPolicyTest {
   }
 
   @Test
+  void aWideFilterGivesUpTheAllowanceButNotTheTimingOfSlowMethods() {
+    MethodTiming slow = admit("slow");
+    call(slow, 1, MILLI);
+    int timed = 0;
+    for (int i = 0; i < 20_000; i++) {
+      timed += call(admit("getter" + i), 1, 10);
+    }
+    assertEquals(TimingPolicy.METHODS_OF_A_NARROW_FILTER, timed, 10);
+    assertEquals(1_000, call(slow, 1_000, MILLI));
+  }
+
+  @Test
   void aQuickMethodAloneTakesHalfOfWhatIsSpare() {
     MethodTiming timing = admit("quick");
     int calls = 0;

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import wrench.agent.boot.WrenchProbe0Sampler;
 import wrench.agent.config.Options;
+import wrench.agent.core.AgentThread;
 import wrench.agent.hotspot.BootClasses;
 import wrench.agent.hotspot.JvmFlags;
 import wrench.agent.hotspot.PrivateFiles;
@@ -34,6 +35,30 @@ final class AsyncProfilerLibrary {
     if (inUse) {
       throw new Unavailable("another recording of wrench's is using it.");
     }
+    requireLoaded(options);
+    inUse = true;
+  }
+
+  /** Loading takes as long as the rest of the agent's start. {@link #acquire} waits for it. */
+  static void loadAhead(Options options) {
+    new AgentThread("sampler-load") {
+      @Override
+      protected void work() {
+        try {
+          requireLoaded(options);
+        } catch (Unavailable why) {
+          // The recording finds the same, and says why.
+        }
+      }
+
+      @Override
+      protected void failed(Throwable fault) {
+        // Likewise.
+      }
+    }.launch();
+  }
+
+  private static synchronized void requireLoaded(Options options) throws Unavailable {
     // A copy that came later has first claim, since its user asked for it.
     if (anotherCopyIsLoaded()) {
       throw new Unavailable("this JVM has loaded another copy of it.");
@@ -42,7 +67,6 @@ final class AsyncProfilerLibrary {
       checkJvm(options.sampler.equals("auto"));
       loaded = load(options);
     }
-    inUse = true;
   }
 
   static synchronized void release() {

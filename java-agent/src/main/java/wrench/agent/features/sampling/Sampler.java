@@ -14,7 +14,7 @@ final class Sampler implements Monitor {
   private final SampleLog log;
   private final ParkedVirtualThreads parked;
   private volatile SampleSource source;
-private boolean stopped;
+  private boolean stopped;
 
   Sampler(FeatureContext context) {
     this.context = context;
@@ -25,13 +25,18 @@ private boolean stopped;
   /** A sampler's threads join the group of the thread that starts it. */
   @Override
   public void start() {
-    AgentThread starter = new AgentThread("sampler-start") {
-      @Override
-      protected void work() { choose(); }
+    AgentThread starter =
+        new AgentThread("sampler-start") {
+          @Override
+          protected void work() {
+            choose();
+          }
 
-      @Override
-      protected void failed(Throwable fault) { context.recording.notes.error("starting the sampler", fault); }
-    };
+          @Override
+          protected void failed(Throwable fault) {
+            context.recording.notes.error("starting the sampler", fault);
+          }
+        };
     starter.launch();
     starter.awaitEnd();
   }
@@ -68,9 +73,13 @@ private boolean stopped;
   @Override
   public synchronized void collect() {
     // Each start of a batch would take the signals back from a copy that the user has since loaded.
-    if (!stopped && source instanceof AsyncProfilerSource && AsyncProfilerLibrary.anotherCopyIsLoaded()) {
+    if (!stopped
+        && source instanceof AsyncProfilerSource
+        && AsyncProfilerLibrary.anotherCopyIsLoaded()) {
       source.stop();
-      context.recording.notes.note("sampler", "async-profiler was stopped, because this JVM has since loaded another copy of it.");
+      context.recording.notes.note(
+          "sampler",
+          "async-profiler was stopped, because this JVM has since loaded another copy of it.");
       fallBack();
     }
     source.collect();

@@ -14,7 +14,8 @@ import wrench.agent.core.Stack;
 
 class SampleWeightsTest {
   private final Stack stack =
-      StackTraces.sampleOf(Fixture.recording(), Thread.currentThread(), Fixture.trace("a.B.c")).stack;
+      StackTraces.sampleOf(Fixture.recording(), Thread.currentThread(), Fixture.trace("a.B.c"))
+          .stack;
 
   private List<Sample> at(long thread, long... millis) {
     List<Sample> samples = new ArrayList<>();
