@@ -1,6 +1,6 @@
 package till;
 
-/** The program that version-1.wrench recorded. Its counts are in test_old_profiles.py. */
+/** The program that version-N.wrench recorded. Its counts are in test_old_profiles.py. */
 public final class Till {
   private static final class Receipt {
     final long total;

@@ -1,6 +1,6 @@
 """Profiles that earlier agents wrote stay readable. Never record one of these again; add another.
 
-version-1.wrench is Till.java in the default mode, and version-1-sampled.wrench in `mode: sample`.
+version-N.wrench is Till.java in the default mode, and version-1-sampled.wrench in `mode: sample`.
 version-1-locks.wrench is examples/findings/deadlock/Wrong.java under `locks: trace`. The others
 are tests/released/program/Depot.java; see test_released_profiles.py. The host's name and paths
 are replaced.
@@ -18,9 +18,9 @@ def named(rows):
     return {row["method"]: row for row in rows}
 
 
-@pytest.fixture(scope="module")
-def profile():
-    return load(Path(__file__).with_name("version-1.wrench"))
+@pytest.fixture(scope="module", params=["version-1", "version-2"])
+def profile(request):
+    return load(stored(request.param))
 
 
 def test_counts_are_the_programs(profile):
@@ -42,7 +42,7 @@ def test_sites_add_up_to_the_counts(profile):
     ("metric", "field"), [("cpu", "self_cpu_ns"), ("wall", "self_wall_ns"), ("calls", "calls")]
 )
 def test_exports_and_the_tree_agree_with_the_methods(profile, metric, field):
-    lines = cli("report", stored("version-1"), "-f", "collapsed", "--metric", metric).text
+    lines = cli("report", profile.path, "-f", "collapsed", "--metric", metric).text
     totals = [sum(row[field] or 0 for row in profile.rows(view)) for view in ("methods", "tree")]
     assert totals == [sum(int(line.split()[-1]) for line in lines.splitlines())] * 2
 
@@ -51,7 +51,16 @@ def test_exports_and_the_tree_agree_with_the_methods(profile, metric, field):
 def test_every_view_has_rows_or_a_reason(profile, view):
     rows = profile.rows(view)
     assert rows or rows.why_empty
-    assert "till.Till" in cli("report", stored("version-1"), "-v", view).text
+    assert "till.Till" in cli("report", profile.path, "-v", view).text
+
+
+def test_intervals_open_whole():
+    profile = load(stored("version-2"))
+    middle = profile.data.intervals[1].start_ns
+    halves = profile.between(None, middle - 1), profile.between(middle)
+    calls = [half.rows(match="price")[0]["calls"] for half in halves]
+    assert min(calls) > 0
+    assert sum(calls) == 10_000_000
 
 
 def test_threads_locks_and_collectors_open_whole():

@@ -59,6 +59,7 @@ def test_a_wheel_from_the_sdist_needs_only_a_java_runtime(sources, tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         (notice,) = [name for name in archive.namelist() if name.endswith("NOTICES.md")]
         assert b"INRIA, France Telecom" in archive.read(notice)
+        assert b"The async-profiler authors" in archive.read(notice)
     wrench = install(wheel, tmp_path / "größe")
     shutil.rmtree(sources)
 
@@ -71,6 +72,7 @@ def test_a_wheel_from_the_sdist_needs_only_a_java_runtime(sources, tmp_path):
     (recorded,) = tmp_path.glob("*.wrench")
     assert f"wrench report {recorded.name}" in result.stderr
     assert calls(recorded, "takeOrder") == 4000
+    assert instrumenter.load(recorded).recordings[0]["sampling"]["source"] == "async-profiler"
 
 
 def test_an_install_from_a_git_url(sources, ending_jar, tmp_path):
