@@ -87,7 +87,7 @@ def take_turns(copies, turns):
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--warm-up", type=int, default=120, help="turns of each copy")
+    parser.add_argument("--warm-up", type=int, default=160, help="turns of each copy")
     parser.add_argument("--turns", type=int, default=60)
     options = parser.parse_args(arguments)
     program, path = Program(None, (store_jar(),)), scratch_folder() / "launched.wrench"

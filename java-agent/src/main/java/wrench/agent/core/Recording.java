@@ -178,14 +178,15 @@ public final class Recording {
 
   /**
    * Closes the logs of threads that have ended, and lets go of them. What a full heap interrupts,
-   * the next call finishes. The caller holds the lock.
+   * the next call finishes. Says whether there were any. The caller holds the lock.
    */
-  public void retireEndedThreads() {
+  public boolean retireEndedThreads() {
     if (stopped) {
-      return;
+      return false;
     }
     ended.foldIfMany();
-    for (ThreadState state : threads.ended()) {
+    List<ThreadState> gone = threads.ended();
+    for (ThreadState state : gone) {
       if (state.isListed()) {
         if (!state.settled) {
           ThreadRetirement.settle(state);
@@ -196,6 +197,7 @@ public final class Recording {
       threads.remove(state);
       ended.foldIfMany();
     }
+    return !gone.isEmpty();
   }
 
   /** Lets a hot method that has gone quiet be timed again, in case it is slow now. */

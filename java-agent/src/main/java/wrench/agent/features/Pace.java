@@ -28,6 +28,11 @@ public final class Pace {
     period = Math.max(SHORTEST, Math.min(wanted, LONGEST) / SHORTEST * SHORTEST);
   }
 
+  /** The time until a chore that has grown less urgent, on the grid that all monitors share. */
+  public static long relaxed(long now) {
+    return LONGEST - Math.floorMod(now, LONGEST);
+  }
+
   public void begin() {
     cpuAtStart = ThreadMeters.ownCpuNanos();
   }

@@ -3,6 +3,7 @@ package wrench.agent.session;
 import java.util.Map;
 import wrench.agent.core.Recording;
 import wrench.agent.features.Monitor;
+import wrench.agent.features.Pace;
 import wrench.agent.hotspot.CompilerHints;
 import wrench.agent.hotspot.Loaders;
 import wrench.agent.output.Tables;
@@ -26,9 +27,10 @@ final class Upkeep implements Monitor {
     if (polls == HINT_AT_POLL) {
       CompilerHints.give(recording.classes.instrumentation, recording.policy.timesEveryCall());
     }
+    boolean threadsEnd = true;
     if (recording.lock.tryLock()) {
       try {
-        recording.retireEndedThreads();
+        threadsEnd = recording.retireEndedThreads();
       } finally {
         recording.lock.unlock();
       }
@@ -36,7 +38,7 @@ final class Upkeep implements Monitor {
     if (++polls % 500 == 0) {
       Loaders.forgetCollected();
     }
-    return PERIOD_NANOS;
+    return threadsEnd || recording.elapsedNanos() < Pace.YOUNG_NANOS ? PERIOD_NANOS : Pace.relaxed(now);
   }
 
   @Override

@@ -4,6 +4,7 @@ import wrench.agent.core.Calibration;
 import wrench.agent.core.ProbeCosts;
 import wrench.agent.core.Recording;
 import wrench.agent.features.Monitor;
+import wrench.agent.features.Pace;
 import wrench.agent.hotspot.Shutdowns;
 import wrench.agent.hotspot.ThreadMeters;
 
@@ -33,7 +34,7 @@ final class TimingMonitor implements Monitor {
       recording.shutdownSeenAt = now;
     }
     calibrate();
-    return PERIOD_NANOS;
+    return recording.elapsedNanos() < Pace.YOUNG_NANOS ? PERIOD_NANOS : Pace.relaxed(now);
   }
 
   /** Off the start-up path, and only what this recording turns out to need. */
