@@ -12,7 +12,7 @@ from instrumenter.model import WRENCH
 COUNTING, TIMING, REWRITING, OWN_THREADS = "counting", "timed calls", "rewriting", "its own threads"
 
 _HIGH_SHARE = 0.1
-_FIXED_COST_NS = 500_000_000  # any JVM may cost this much, and no config line would spare it
+_FIXED_COST_NS = 1_000_000_000  # any JVM may cost this much, and no config line would spare it
 _CLASSES_TO_EXCLUDE = 3
 
 

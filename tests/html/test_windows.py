@@ -36,6 +36,12 @@ def row(report, name):
     return report.find(".body .row").filter(has=report.find(".name b", has_text=name))
 
 
+def test_the_probes_row_leaves_the_total_of_calls_exact(show, page):
+    tile = show(page, "overview").find(".tile", has_text="Calls")
+    expect(tile).to_contain_text("300,001,01")
+    expect(tile).not_to_contain_text("~")
+
+
 def test_a_drag_narrows_every_tab_to_one_phase(show, acts, page):
     report = show(page, "methods")
     expect(row(report, "Acts.step")).to_contain_text("300,000,000")

@@ -13,7 +13,7 @@ from instrumenter.analysis.time.methods import method_figures
 from instrumenter.analysis.totals import known_sum, percent
 from instrumenter.analysis.warnings import remarks_of, warnings_of
 from instrumenter.analysis.windows import duration_of
-from instrumenter.model import UNATTRIBUTED
+from instrumenter.model import UNATTRIBUTED, WRENCH
 from instrumenter.model.units import counted, format_time
 from instrumenter.reports.cost import cost_lines
 from instrumenter.reports.html.catalog import Catalog
@@ -109,9 +109,9 @@ def _tiles(methods: Selection, allocations: Selection) -> Iterator[Json]:
         yield tile("Window", "time", window[1] - window[0], note=on_cpus)
     else:
         yield tile("Recorded", "time", max(durations, default=None), note=longest or on_cpus)
-    ran = sum(row["method"] != UNATTRIBUTED for row in methods.kept)
+    ran = [row for row in methods.kept if row["method"] not in (UNATTRIBUTED, WRENCH)]
     yield _total("CPU time", "time", methods.kept, "self_cpu_ns", "in included code")
-    yield _total("Calls", "count", methods.kept, "calls", f"of {counted(ran, 'method')}")
+    yield _total("Calls", "count", ran, "calls", f"of {counted(len(ran), 'method')}")
     classes = counted(len(allocations.kept), "class", "classes")
     yield _total("Objects made", "count", allocations.kept, "count", f"of {classes}")
     real = [each["allocated_bytes"] for each in recordings]
