@@ -65,7 +65,8 @@ def test_virtual_threads_by_the_million(jdk):
     threads = 1_000_000 if jdk == all_jdks()[-1] else 20_000
     run = under_agent(hazard("Churn"), "virtual", threads, jdk=jdk, jvm=[SMALL_HEAP])
     assert_exact_and_folded(run, threads, "virtual-#")
-    assert run.row("methods", "Job.work")["cpu_ns"] is None
+    work = run.row("methods", "Job.work")  # no clock can tell its CPU time, but samples may
+    assert work["cpu_ns"] is None or "cpu_ns" in work["estimated_fields"]
 
 
 def test_virtual_threads_with_probes_in_their_scheduler(jdk):

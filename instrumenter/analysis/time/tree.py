@@ -139,7 +139,8 @@ class _Builder:
 
         # What is left is outside the included methods, unless they may have run in it unseen.
         untimed = bool(self._seen.tallies) and not others
-        unsampled = not (self._counts_calls or span.samples or never_works(self._thread))
+        all_seen = self._sees_all and span.samples
+        unsampled = not (self._counts_calls or all_seen or never_works(self._thread))
         if untimed or unsampled or any(leaf.method is not None for leaf in leaves):
             return leaves + rest(UNATTRIBUTED, wall_left, cpu_left)
         if self._counts_calls:

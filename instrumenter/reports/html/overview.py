@@ -82,7 +82,7 @@ def top(catalog: Catalog, selection: Selection, field: str, most: int = _HOTTEST
 def is_rough(rows: Sequence[Row], field: str) -> bool:
     """Whether a column's sum rests on samples, or lacks some rows' figures."""
     return any(
-        row.get("method") != UNATTRIBUTED
+        row.get("method") not in (UNATTRIBUTED, WRENCH)
         if row[field] is None
         else field in row["estimated_fields"]
         for row in rows

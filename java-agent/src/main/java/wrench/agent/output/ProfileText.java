@@ -124,6 +124,12 @@ final class ProfileText extends Json implements Tables {
     for (ClassInfo type : classes.items) {
       row(type.name, type.loader, known(type.size));
     }
+    for (ThreadSnapshot thread : threads()) {
+      // One that no sample found has run all the same.
+      if (thread.log.cpuNanos > 0) {
+        threads.rowOf(thread.log.current());
+      }
+    }
     table("threads", "recording", "id", "name", "members", "virtual", "cpu_ns", "wall_ns");
     for (ThreadLog log : threads.items) {
       row(

@@ -38,7 +38,9 @@ final class Upkeep implements Monitor {
     if (++polls % 500 == 0) {
       Loaders.forgetCollected();
     }
-    return threadsEnd || recording.elapsedNanos() < Pace.YOUNG_NANOS ? PERIOD_NANOS : Pace.relaxed(now);
+    return threadsEnd || recording.elapsedNanos() < Pace.YOUNG_NANOS
+        ? PERIOD_NANOS
+        : Pace.relaxed(now);
   }
 
   @Override
