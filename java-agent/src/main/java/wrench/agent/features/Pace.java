@@ -43,7 +43,13 @@ public final class Pace {
     // One dear look, such as the first, which loads classes, must not leave a hole.
     usualCost += (Math.min(cost, 2 * usualCost + 50_000) - usualCost) / 16;
     long now = System.nanoTime();
-    long thrift = now - createdAt < YOUNG_NANOS ? THRIFT_WHILE_YOUNG : THRIFT;
-    return period * (1 + thrift * usualCost / period) - Math.floorMod(now, period);
+    return pause(now, now - createdAt);
+  }
+
+  /** Later the grid is coarser, since waking up costs more than most looks do. */
+  long pause(long now, long age) {
+    long thrift = age < YOUNG_NANOS ? THRIFT_WHILE_YOUNG : THRIFT;
+    long grid = age < YOUNG_NANOS ? period : period == SHORTEST ? LONGEST / 2 : LONGEST;
+    return grid * (1 + thrift * usualCost / grid) - Math.floorMod(now, grid);
   }
 }

@@ -16,7 +16,8 @@ import wrench.agent.session.Session;
 /** Does what one wrench asks, and restores the classes once that wrench is gone. */
 final class Control extends AgentThread {
   private static final long POLL_NANOS = 10_000_000;
-  private static final int POLLS_TO_A_LIFE_CHECK = 20;
+  private static final long IDLE_POLL_NANOS = 100_000_000;
+  private static final long LIFE_CHECK_NANOS = 200_000_000;
   private static final AtomicReference<Control> IN_CHARGE = new AtomicReference<>();
 
   private static volatile boolean exiting;
@@ -29,6 +30,8 @@ final class Control extends AgentThread {
 
   private volatile Session session;
   private boolean watched;
+  private long askedAt = System.nanoTime();
+  private long aliveAt = askedAt;
 
   Control(Mailbox mailbox, Instrumentation instrumentation) {
     super("control");
@@ -65,7 +68,7 @@ final class Control extends AgentThread {
       return;
     }
     try {
-      for (int polls = 1; poll(polls % POLLS_TO_A_LIFE_CHECK == 0); polls++) {
+      while (poll()) {
         pause();
       }
     } finally {
@@ -111,10 +114,13 @@ final class Control extends AgentThread {
   }
 
   /** Says whether to go on. */
-  private boolean poll(boolean checkLife) {
+  private boolean poll() {
     try {
-      if (checkLife && mailbox.isAbandoned()) {
-        return false;
+      if (System.nanoTime() - aliveAt >= LIFE_CHECK_NANOS) {
+        aliveAt = System.nanoTime();
+        if (mailbox.isAbandoned()) {
+          return false;
+        }
       }
       serve();
     } catch (OutOfMemoryError full) {
@@ -123,10 +129,12 @@ final class Control extends AgentThread {
     return true;
   }
 
-  private static void pause() {
+  /** Requests come in bursts, so the longer there was none, the less often it looks. */
+  private void pause() {
     // An application that interrupts every thread must not set this one spinning.
     Thread.interrupted();
-    LockSupport.parkNanos(POLL_NANOS);
+    long quiet = System.nanoTime() - askedAt;
+    LockSupport.parkNanos(Math.min(POLL_NANOS + quiet / 100, IDLE_POLL_NANOS));
   }
 
   private void serve() {
@@ -139,6 +147,7 @@ final class Control extends AgentThread {
         if (!isEnding(reply.containsKey("error"))) {
           mailbox.reply(reply);
         }
+        askedAt = System.nanoTime();
       }
     } catch (IOException | OutOfMemoryError unheard) {
       // wrench has left, or reports that no answer came.

@@ -21,6 +21,13 @@ class PaceTest {
     assertEquals(millis * Pace.MILLI, new Pace(interval, looks).period);
   }
 
+  @ParameterizedTest
+  @CsvSource({"100, 1, 7", "50, 1, 17", "100, 60, 47", "50, 60, 97"})
+  void anOldRecordingLooksOnACoarserGrid(int looks, long ageSeconds, long millis) {
+    long pause = new Pace(1000, looks).pause(1003 * Pace.MILLI, ageSeconds * 1000 * Pace.MILLI);
+    assertEquals(millis * Pace.MILLI, pause);
+  }
+
   private static long pauseAfterLookOf(Pace pace, long nanos) {
     pace.begin();
     long until = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() + nanos;

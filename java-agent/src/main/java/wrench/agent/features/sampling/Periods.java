@@ -1,5 +1,7 @@
 package wrench.agent.features.sampling;
 
+import wrench.agent.features.Pace;
+
 /** How often to sample. A short run needs dense samples; a long or a busy one has plenty. */
 final class Periods {
   /** A timer of CPU time fires on the kernel's ticks, which are commonly this far apart. */
@@ -7,6 +9,9 @@ final class Periods {
 
   static final long USUAL_NANOS = 10_000_000;
   static final Periods FIRST = new Periods(0, 0, 512 << 10);
+
+  /** A round of wall samples visits every thread, however idle, and so costs even a quiet JVM. */
+  private static final long LONG_RUN_WALL_NANOS = 40_000_000;
 
   private static final long LONGEST_NANOS = 200_000_000;
   private static final long SHORT_RUN_NANOS = 2_000_000_000;
@@ -41,8 +46,9 @@ final class Periods {
   /** These, but no denser than a recording of this age needs. */
   Periods atAge(long elapsedNanos) {
     long least = elapsedNanos < SHORT_RUN_NANOS ? SHORTEST_NANOS : USUAL_NANOS;
+    long leastWall = elapsedNanos < Pace.YOUNG_NANOS ? least : LONG_RUN_WALL_NANOS;
     // The two stay out of step, so that their signals seldom meet.
     return new Periods(
-        Math.max(cpuNanos, least), Math.max(wallNanos, least * 11 / 8), allocatedBytes);
+        Math.max(cpuNanos, least), Math.max(wallNanos, leastWall * 11 / 8), allocatedBytes);
   }
 }

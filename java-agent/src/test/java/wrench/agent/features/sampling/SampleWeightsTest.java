@@ -75,4 +75,12 @@ class SampleWeightsTest {
     assertEquals(40 * MILLI, busy.cpuNanos);
     assertEquals(10 * MILLI, busy.affordable(1000 * MILLI, 5, 0, 0).atAge(60_000 * MILLI).cpuNanos);
   }
+
+  @Test
+  void aLongRunTakesFewerWallSamplesButNoFewerOfCpuTime() {
+    Periods young = Periods.FIRST.atAge(5_000 * MILLI);
+    Periods old = Periods.FIRST.atAge(60_000 * MILLI);
+    assertEquals(young.cpuNanos, old.cpuNanos);
+    assertEquals(4 * young.wallNanos, old.wallNanos);
+  }
 }
