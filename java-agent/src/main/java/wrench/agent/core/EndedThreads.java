@@ -3,13 +3,16 @@ package wrench.agent.core;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The logs that no probe writes: those of ended threads, and of live ones that were only sampled.
  * Once many have ended, those whose names differ only in their numbers become one. Callers hold the
- * recording's lock.
+ * recording's lock. A log enters its new place before it leaves the old, so that a full heap can
+ * leave it in two, but never in none.
  */
 public final class EndedThreads {
   public static final String OTHERS = "[other threads]";
@@ -18,12 +21,18 @@ public final class EndedThreads {
   private static final int MOST_GROUPS = 200;
 
   private final Recording recording;
-  private final Map<Long, ThreadLog> onlySampled = new LinkedHashMap<>();
-  private final Map<Long, ThreadLog> apart = new LinkedHashMap<>();
+  private final Map<Long, ThreadLog> onlySampled;
+  private final Map<Long, ThreadLog> apart;
   private final Map<String, ThreadLog> groups = new LinkedHashMap<>();
 
   EndedThreads(Recording recording) {
+    this(recording, new LinkedHashMap<>(), new LinkedHashMap<>());
+  }
+
+  EndedThreads(Recording recording, Map<Long, ThreadLog> onlySampled, Map<Long, ThreadLog> apart) {
     this.recording = recording;
+    this.onlySampled = onlySampled;
+    this.apart = apart;
   }
 
   /** The name with each run of digits as {@code #}. */
@@ -41,19 +50,24 @@ public final class EndedThreads {
 
   /** After a full heap, this and {@link #foldIfMany} can be called again. */
   void add(ThreadLog log) {
-    handOverTo(log);
+    absorb(apart.get(log.id), log);
+    absorb(onlySampled.get(log.id), log);
     apart.put(log.id, log);
+    onlySampled.remove(log.id);
   }
 
   /** A thread can be sampled before its first probe, and so have another log. */
   void handOverTo(ThreadLog probed) {
     for (Map<Long, ThreadLog> logs : List.of(onlySampled, apart)) {
-      ThreadLog earlier = logs.get(probed.id);
-      if (earlier != null && earlier != probed) {
-        earlier.members = 0;
-        earlier.foldInto(probed);
-      }
+      absorb(logs.get(probed.id), probed);
       logs.remove(probed.id);
+    }
+  }
+
+  private static void absorb(ThreadLog earlier, ThreadLog log) {
+    if (earlier != null && earlier != log) {
+      earlier.members = 0;
+      earlier.foldInto(log);
     }
   }
 
@@ -61,7 +75,9 @@ public final class EndedThreads {
     boolean tight = !recording.budget.allows(0, (MemoryBudget.STACKS + MemoryBudget.THREADS) / 2);
     if (!apart.isEmpty() && (apart.size() > MOST_APART || tight || !groups.isEmpty())) {
       for (Iterator<ThreadLog> ended = apart.values().iterator(); ended.hasNext(); ) {
-        fold(ended.next());
+        ThreadLog log = ended.next();
+        onlySampled.remove(log.id, log);
+        fold(log);
         ended.remove();
       }
     }
@@ -84,8 +100,9 @@ public final class EndedThreads {
   /** The same for a thread that is known to be alive, which keeps a log of its own. */
   ThreadLog logForLive(long id, String name, boolean virtual) {
     if (!onlySampled.containsKey(id)) {
-      onlySampled.put(id, apart.containsKey(id) ? apart.remove(id) : newLog(id, name, virtual));
+      onlySampled.put(id, apart.containsKey(id) ? apart.get(id) : newLog(id, name, virtual));
     }
+    apart.remove(id);
     ThreadLog log = onlySampled.get(id);
     log.name = name;
     return log;
@@ -112,10 +129,10 @@ public final class EndedThreads {
   }
 
   List<ThreadLog> list() {
-    List<ThreadLog> logs = new ArrayList<>(onlySampled.values());
+    Set<ThreadLog> logs = new LinkedHashSet<>(onlySampled.values());
     logs.addAll(apart.values());
     logs.addAll(groups.values());
-    return logs;
+    return new ArrayList<>(logs);
   }
 
   private void fold(ThreadLog log) {
