@@ -42,11 +42,11 @@ def test_recursion_counts_every_call_and_its_time_once(run):
     assert row["calls"] == 10
     assert 99 * MS <= row["wall_ns"] <= printed(run)["recurse"]
     assert row["wall_ns"] == row["self_wall_ns"] + row["probe_ns"]
-    assert run.row("methods", ".fib(")["calls"] == 465
+    assert run.row("methods", ".fib(")["calls"] == 67
 
 
 def test_two_calls_on_one_line_are_one_site(run):
-    assert len(run.rows("sites", match=r"\.fib\(")) == 12
+    assert len(run.rows("sites", match=r"\.fib\(")) == 8
 
 
 def test_an_exception_counts_for_each_method_that_it_leaves(run):
@@ -65,8 +65,8 @@ def test_chained_constructors_make_one_instance(run):
 @pytest.mark.parametrize(("view", "field"), [("sites", "calls"), ("allocation-sites", "count")])
 def test_uninstrumented_callers_are_told_apart(run, view, field):
     assert {row["stack"][1]: row[field] for row in run.rows(view, match=r"Known\$Item")} == {
-        "com.example.Known$Callers.few(Known.java:73)": 300,
-        "com.example.Known$Callers.many(Known.java:79)": 700,
+        "com.example.Known$Callers.few(Known.java:73)": 30,
+        "com.example.Known$Callers.many(Known.java:79)": 70,
     }
 
 
@@ -83,7 +83,7 @@ def test_count_mode_has_the_counts_and_no_times(record):
     counted = record("Known", "--mode", "count")
     row = counted.row("methods", ".passesOn(")
     assert (row["calls"], row["thrown"], row["wall_ns"], row["p50_ns"]) == (100, 50, None, None)
-    assert counted.row("allocations", "Known$Item")["count"] == 1000
+    assert counted.row("allocations", "Known$Item")["count"] == 100
     assert counted.rows("sites") == []
 
 

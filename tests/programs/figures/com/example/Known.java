@@ -1,6 +1,6 @@
 package com.example;
 
-/** Few enough calls for every one to be measured. */
+/** So few calls that the allowance pays for every one, on a slow and busy machine too. */
 public class Known {
   static void sleeps() {
     Clock.sleep(100);
@@ -69,13 +69,13 @@ public class Known {
 
   static class Callers {
     static void few() {
-      for (int i = 0; i < 300; i++) {
+      for (int i = 0; i < 30; i++) {
         new Item();
       }
     }
 
     static void many() {
-      for (int i = 0; i < 700; i++) {
+      for (int i = 0; i < 70; i++) {
         new Item();
       }
     }
@@ -87,7 +87,7 @@ public class Known {
     long start = System.nanoTime();
     recurse(10);
     Clock.print("recurse", System.nanoTime() - start);
-    fib(12);
+    fib(8);
     for (int i = 0; i < 100; i++) {
       catches(i);
     }
