@@ -10,6 +10,9 @@ from tests.support.profiling import agent_errors
 from tests.support.programs import compile_program
 from tests.support.waiting import eventually
 
+# A page answers a drag with the nearest window that it holds, whose edge may be an interval off.
+PAUSE_MS = 800
+
 
 class Acts(NamedTuple):
     profile: Profile
@@ -38,12 +41,14 @@ def record_acts(*options):
     command = [*WRENCH, "run", *program.wrench_arguments, "-q", "-o", path, "-c", config, *options]
     with running(command) as process:
         began = int(process.stdout.readline())
-        edges = [eventually(lambda: interval_after(began))]
+        windows = []
         for act in ("first", "second"):
+            start = eventually(lambda began=began: interval_after(began))
             process.stdin.write(f"{act}\n")
             process.stdin.flush()
             end = int(process.stdout.readline().split()[1])
-            edges.append(eventually(lambda end=end: interval_after(end)))
+            windows.append((start, eventually(lambda end=end: interval_after(end))))
+            began = end + PAUSE_MS
         process.communicate()
     assert not agent_errors(path)
-    return Acts(instrumenter.load(path), (edges[0], edges[1]), (edges[1], edges[2]))
+    return Acts(instrumenter.load(path), *windows)

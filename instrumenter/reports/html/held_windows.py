@@ -115,7 +115,9 @@ def _by_method(
     for interval, method, amount in changes:
         amounts[method][interval] += max(0, amount or 0)
     largest = sorted(amounts.values(), key=Counter.total, reverse=True)[:_TELLING_METHODS]
-    return _scaled([[each[p.row] / (p.end_ns - p.start_ns) for p in parts] for each in largest])
+    rates = [[each[p.row] / (p.end_ns - p.start_ns) for p in parts] for each in largest]
+    # Whether it ran at all, or a phase's thin last interval would go with the quiet after it.
+    return [*_scaled(rates), *([float(rate > 0) for rate in each] for each in rates)]
 
 
 def _scaled(series: list[list[float]]) -> list[list[float]]:
