@@ -11,6 +11,7 @@ from instrumenter.model import NATIVE_CODE, Frame, Stack, frame_name
 # An export's own default: a stack down to its innermost included frame.
 CALLERS = "callers"
 
+JDK_PACKAGES = ("java.", "jdk.", "sun.", "com.sun.")
 _REFLECTION = (
     "java.lang.reflect.",
     "java.lang.invoke.",
@@ -61,6 +62,11 @@ def function_names(profile: Analysis) -> list[str]:
         else f"{frame.class_name}.{frame.name}"
         for frame in profile.data.frames
     ]
+
+
+def source_files(profile: Analysis) -> dict[str, str]:
+    """The file of each class. Samples name none, but a walked frame of the same class may."""
+    return {frame.class_name: frame.file for frame in profile.data.frames if frame.file}
 
 
 def is_plumbing(class_name: str) -> bool:

@@ -4,6 +4,13 @@ import os
 import sys
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.findings import findings_of, hot_lines
+from instrumenter.analysis.findings.opening import (
+    follow_of,
+    headline_of,
+    nothing_stands_out,
+    opening,
+)
 from instrumenter.analysis.flight import is_flight
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.warnings import remarks_of, warnings_of
@@ -13,7 +20,7 @@ from instrumenter.reports.pages import describe, report_command
 from instrumenter.reports.style import UNBOUNDED, Style
 from instrumenter.reports.terminal import note_lines, step_lines
 from instrumenter.reports.terminal_table import TerminalTable
-from instrumenter.views.cells import Cells
+from instrumenter.views.cells import Cells, printable
 from instrumenter.views.selection import Selection, select
 from instrumenter.views.view import find_view
 
@@ -22,6 +29,7 @@ _METHODS = 8
 _CLASSES = 3
 _FINDINGS = 5
 _LONGEST_LIST = 8
+_MARGIN = "   "
 _SAMPLERS = {
     "async-profiler": "async-profiler",
     "jfr": "the flight recorder (jfr)",
@@ -30,7 +38,7 @@ _SAMPLERS = {
 _NOTHING_LOST = ("abstract", "bridge")  # no call goes uncounted when these are skipped
 _LEFT_TO_REPORT = frozenset({"cpu_ns", "cpu_percent", "p50_ns", "p99_ns", "max_ns", "threads"})
 # Found on import, which `run` does while it waits for the application.
-_VIEWS = {name: find_view(name) for name in ("methods", "allocations", "findings")}
+_VIEWS = {name: find_view(name) for name in ("methods", "allocations")}
 
 
 def render_summary(
@@ -42,6 +50,7 @@ def render_summary(
     allocations = select(profile, _VIEWS["allocations"], Query(limit=_CLASSES))
     sections = [
         [style.bold(line) for line in style.wrap(f"wrench: {describe(profile)}")],
+        _opening(profile, path, style),
         _table(methods, style) or note_lines([methods.why_empty or ""], style),
         _table(allocations, style),
         note_lines(_findings(profile), style),
@@ -77,11 +86,21 @@ def _table(selection: Selection, style: Style) -> list[str]:
     ]
 
 
+def _opening(profile: Analysis, path: str | os.PathLike[str], style: Style) -> list[str]:
+    lines: list[str] = []
+    for number, finding in enumerate(profile.once(opening), 1):
+        sentence = printable(f"{number}. {headline_of(profile, finding)}")
+        lines += map(style.bold, style.wrap(sentence, _MARGIN))
+        lines.append(_MARGIN + style.accent(style.spell(report_command(path, *follow_of(finding)))))
+    return lines or note_lines([nothing_stands_out(profile)], style)
+
+
 def _findings(profile: Analysis) -> list[str]:
-    found = select(profile, _VIEWS["findings"], Query(limit=_FINDINGS))
-    lines = [f"Finding, {row['kind']}: {row['message']}" for row in found]
-    if found.total > len(lines):
-        lines.append(f"{found.total - len(lines):,} more are in --view findings.")
+    """The evidence and the cure. A hot line has no more to tell than the opening and the table."""
+    found = [each for each in profile.once(findings_of) if each.kind != hot_lines.KIND]
+    lines = [f"Finding, {each.kind}: {each.evidence} {each.cure}" for each in found[:_FINDINGS]]
+    if rest := len(found[_FINDINGS:]):
+        lines.append(f"{rest:,} more are in --view findings.")
     return lines
 
 
@@ -145,5 +164,7 @@ def _next_steps(methods: Selection, path: str | os.PathLike[str], style: Style) 
     next_step = methods.view.next_step
     for row in methods.kept:
         if next_step and (step := next_step(methods.query, row)):
+            if step.arguments in map(follow_of, methods.profile.once(opening)):
+                break
             return lines + step_lines(step.purpose, report_command(path, *step.arguments), style)
     return lines

@@ -65,7 +65,7 @@ def test_intervals_open_whole():
 
 def test_threads_locks_and_collectors_open_whole():
     locks = load(Path(__file__).with_name("version-1-locks.wrench"))
-    (finding,) = locks.rows("findings")
+    (finding,) = locks.rows("findings", match="deadlock")
     assert (finding["kind"], sorted(finding["threads"])) == ("deadlock", ["teller-1", "teller-2"])
     assert {"teller-1", "teller-2"} <= {row["thread"] for row in locks.rows("blocks")}
     assert [row["acquired"] for row in locks.rows("locks", match="Account")] == [2]

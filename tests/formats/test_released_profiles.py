@@ -119,7 +119,8 @@ def test_threads_locks_and_collections_are_the_releases(profile, released, view)
         rounded = (json.loads(text, parse_float=lambda x: round(float(x), 6)) for text in texts)
         return Counter(json.dumps(row, sort_keys=True) for row in rounded if not is_marker(row))
 
-    assert figures(profile.rows(view)) == figures(released["views"][view])
+    rows = [row for row in profile.rows(view) if row.get("kind") != "hot-line"]  # a later kind
+    assert figures(rows) == figures(released["views"][view])
 
 
 @pytest.mark.parametrize("field", ["self_wall_ns", "self_cpu_ns"])

@@ -27,8 +27,10 @@ def names_in(report):
 def test_it_opens_on_the_answer_which_leads_to_callers_sites_and_threads(show, shop_page):
     report = show(shop_page)
     headline = report.find(".headline")
-    expect(headline).to_have_text("Cart.add takes 59.8% of the CPU time, in 105 calls.")
-    headline.get_by_role("link").click()
+    expect(headline.nth(1)).to_have_text(
+        "Cart.add takes ~25% of the time in 105 calls; its main caller is Main.main (Main.java:3)."
+    )
+    report.find(".follow a").nth(1).click()
     expect(report.part("Callers").locator(".line")).to_have_text(
         [re.compile(r"Main\.main.*100300 ms"), re.compile(r"Import\.run.*550\.0 ms")]
     )

@@ -48,8 +48,10 @@ def test_a_long_history_is_thinned_with_its_totals_kept_and_says_so(monkeypatch)
 
 def test_a_deadlock_leads_the_report_and_a_moment_shows_holders_and_waiters(show, bank_page):
     report = show(bank_page)
-    expect(report.find(".headline")).to_have_text("teller-1 and teller-2 are deadlocked.")
-    report.find(".headline a").click()
+    expect(report.find(".headline")).to_have_text(
+        "teller-1 and teller-2 are deadlocked; see Bank.transfer (Bank.java:41)."
+    )
+    report.find(".follow a").click()
     expect(report.find(".details .cycle")).to_have_attribute(
         "aria-label",
         "teller-1, waits for Account @47, held by teller-2, "

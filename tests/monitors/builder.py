@@ -81,3 +81,8 @@ def stuck_bank(builder=None):
             ),
         )
     return Profile(builder.data, None)
+
+
+def faults(profile):
+    """The findings but for hot lines, which any timed program may have."""
+    return [row for row in profile.rows("findings") if row["kind"] != "hot-line"]

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.monitors.builder import faults
 from tests.support import all_jdks, profile
 
 MS = 1_000_000
@@ -45,7 +46,7 @@ def test_every_way_of_locking_is_counted_and_tracing_adds_no_contention(traced):
     assert {(rows[place]["contended"], rows[place]["wait_ns"]) for place in ACQUIRED} == {(0, 0)}
     assert rows["Traced", "method"]["threads"] == {"main": ROUNDS}
     assert not [lock for lock, _ in rows if lock in ("ArrayList", "Traced$Door")]
-    assert not traced.rows("findings")
+    assert not faults(traced)
 
 
 def test_the_program_runs_as_before_and_its_locks_can_be_collected(traced):
@@ -99,7 +100,7 @@ def test_on_each_jdk_traced_methods_are_counted_and_still_compiled(program, jdk)
 
 def test_only_what_is_dangerous_is_a_finding(program):
     run = profile(program("Orders"), config={"locks": "trace", "mode": "off"})
-    order, constant = run.rows("findings")
+    order, constant = faults(run)
     assert (order["kind"], len(order["stacks"])) == ("lock-order", 3)
     assert "Circle" in order["message"] and "Object" not in order["message"]
     assert constant["kind"] == "shared-constant-lock" and "Integer 7" in constant["message"]

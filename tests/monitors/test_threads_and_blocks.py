@@ -11,6 +11,7 @@ import instrumenter
 from instrumenter.analysis.threads.timeline import all_timelines
 from instrumenter.model.monitors import METERS
 from instrumenter.recording.agent_jar import agent_jar
+from tests.monitors.builder import faults
 from tests.safety.agent import agent_flag, hazard, snapshot_where, table
 from tests.support import Run, agent_errors, default_jdk, eventually, java, profile, running
 
@@ -104,7 +105,7 @@ def test_an_idle_pool_and_cooperation_are_not_contention(waits):
     assert not [row for row in waits.rows("blocks", thread="idler") if row["kind"] != "monitor"]
     contended = {row["lock"] for row in waits.rows("locks") if row["wait_ns"] > 250 * MS}
     assert contended == {AWAITED[f"on-{name}"][0] for name in ("monitor", "lock", "read", "stamp")}
-    assert not waits.rows("findings")
+    assert not faults(waits)
 
 
 def test_wrenchs_threads_are_hidden_unless_asked_for(waits):
@@ -162,7 +163,7 @@ def test_a_deadlock_is_found_behind_hundreds_of_restless_threads(program, tmp_pa
     path = tmp_path / "hang.wrench"
     with hang(program, path, 300):
         run = snapshot_where(path, lambda run: any(row["deadlock"] for row in table(run, "blocks")))
-    assert [row["kind"] for row in run.rows("findings")] == ["deadlock"]
+    assert [row["kind"] for row in faults(run)] == ["deadlock"]
 
 
 def test_a_deadlock_is_in_the_profile_by_the_time_it_is_announced(program, tmp_path):
@@ -177,7 +178,7 @@ def test_a_deadlock_is_in_the_profile_by_the_time_it_is_announced(program, tmp_p
     hung = instrumenter.load(path)
     cycle = {row["thread"]: row["owner"] for row in hung.rows("blocks") if row["deadlocked"]}
     assert cycle == {"one": "two", "two": "three\x1b[2J", "three\x1b[2J": "one"}
-    (finding,) = hung.rows("findings")
+    (finding,) = faults(hung)
     assert (finding["kind"], len(finding["stacks"])) == ("deadlock", 3)
     assert not agent_errors(path)
 

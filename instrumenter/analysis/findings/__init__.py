@@ -1,7 +1,7 @@
-"""What wrench notices in a profile's threads, locks and collections."""
+"""What wrench notices in a profile."""
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.findings import lock_misuse, lock_order, memory, waiting
+from instrumenter.analysis.findings import hot_lines, lock_misuse, lock_order, memory, waiting
 from instrumenter.analysis.findings.finding import Finding
 
 _MOST_OF_A_KIND = 20
@@ -16,6 +16,7 @@ _RULES = (
     waiting.contention,
     waiting.idle_pool,
     memory.gc_pressure,
+    hot_lines.hot_line,
 )
 
 

@@ -41,6 +41,8 @@ def _describe_split(profile: Analysis, action: LockEvidence, change: LockEvidenc
         distinct((action.thread_name, change.thread_name)),
         [action.stack, change.stack],
         places[0],
+        headline=f"One {short(profile, action.lock)} is guarded by two different locks, in "
+        f"{places[0]} and in {places[1]}.",
     )
 
 

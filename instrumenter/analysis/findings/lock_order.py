@@ -31,7 +31,8 @@ def deadlock(profile: Analysis) -> Iterator[Finding]:
         )
         evidence = f"{listed(threads)} are deadlocked: {steps}."
         stacks = [block.stack for block in cycle]
-        yield Finding("deadlock", evidence, _CURE, threads, stacks, (*threads, *stacks))
+        headline = f"{listed(threads)} are deadlocked."
+        yield Finding("deadlock", evidence, _CURE, threads, stacks, (*threads, *stacks), headline)
 
 
 def lock_order(profile: Analysis) -> Iterator[Finding]:
@@ -83,4 +84,5 @@ def _describe(profile: Analysis, cycle: list[LockEvidence]) -> Finding:
         distinct(nest.thread_name for nest in cycle),
         [nest.stack for nest in cycle],
         frozenset((place(profile, n.outer_stack), place(profile, n.stack)) for n in cycle),
+        headline=f"Threads take the same locks {order}, so they can deadlock.",
     )

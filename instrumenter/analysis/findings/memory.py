@@ -1,10 +1,12 @@
 """A JVM that spends its time collecting garbage."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from instrumenter.analysis.allocations.classes import class_rows
+from instrumenter.analysis.allocations.figures import by_site
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.findings.finding import Finding, listed, short
+from instrumenter.analysis.findings.finding import Finding, frame_place, listed, own_frames, short
 from instrumenter.analysis.gc.series import GcSeries, gc_series
 from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.jvm_parts import chosen_jvms
@@ -32,6 +34,7 @@ def gc_pressure(profile: Analysis) -> Iterator[Finding]:
         if len(profile.jvms) > 1:
             part = chosen_jvms(profile, Query(jvm=profile.jvm_label(jvm)))
         threads, allocators = _allocators(part)
+        stacks, culprit = _largest_site(part)
         yield Finding(
             "gc-pressure",
             f"Garbage collection stopped the application for {paused / span:.0%} of the time: "
@@ -39,8 +42,12 @@ def gc_pressure(profile: Analysis) -> Iterator[Finding]:
             + allocators,
             _cure(part, collectors),
             threads,
-            [],
+            stacks,
             jvm,
+            headline=f"Garbage collection stops the application for {paused / span:.0%} of the "
+            f"time{culprit}.",
+            percent=100 * paused / span,
+            follow=("--view", "allocation-sites" if stacks else "gc"),
         )
 
 
@@ -64,6 +71,23 @@ def _allocators(profile: Analysis) -> tuple[list[str], str]:
     elif profile.modes != {"sample"}:
         text += " --mode sample shows the classes and their sites."
     return [name for _, name in top], text
+
+
+def _largest_site(profile: Analysis) -> tuple[list[int | None], str]:
+    """The stack that made the most bytes, if they are a fair part of all that was allocated."""
+    sizes: Counter[tuple[int, int | None]] = Counter()
+    for site in profile.once(by_site):
+        sizes[site.class_ref, site.stack] += site.bytes or 0
+    least = max(1, _TOP_ALLOCATOR_SHARE * (profile.recordings[0]["allocated_bytes"] or 0))
+    for (made, stack), size in sizes.most_common(1):
+        name, data = profile.data.classes[made].name, profile.data
+        # A counted object is seen from inside its constructor.
+        while stack is not None and data.frames[data.stacks[stack].frame][:2] == (name, "<init>"):
+            stack = data.stacks[stack].parent
+        if size >= least and (frames := own_frames(profile, stack)):
+            where = frame_place(profile, frames[0])
+            return [stack], f"; {where} makes ~{format_bytes(size)} of {short(profile, name)}"
+    return [], ""
 
 
 def _cure(profile: Analysis, collectors: list[GcSeries]) -> str:

@@ -5,9 +5,24 @@ from collections.abc import Iterator
 from itertools import chain
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.findings.finding import Finding, distinct, listed, short
+from instrumenter.analysis.findings.finding import (
+    Finding,
+    distinct,
+    frame_place,
+    listed,
+    own_frames,
+    short,
+)
 from instrumenter.analysis.grouping import grouped
-from instrumenter.analysis.locks.waits import deadlocks, lock_waits, taker, wait_count, waited_ns
+from instrumenter.analysis.locks.waits import (
+    contended_blocks,
+    deadlocks,
+    holders,
+    lock_waits,
+    taker,
+    wait_count,
+    waited_ns,
+)
 from instrumenter.analysis.threads.timeline import all_timelines
 from instrumenter.analysis.windows import duration_of
 from instrumenter.model.monitors import CONTENDED_KINDS, LockUse, LockWait, WatchedThread
@@ -122,6 +137,13 @@ def _describe_contention(
     threads = distinct(wait.thread_name for wait in waits)
     methods = distinct(short(profile, taker(profile, wait)[1]) for wait in waits)
     lock = short(profile, waits[0].lock)
+    stacks = list(dict.fromkeys(wait.stack for wait in waits))
+    owners = holders(contended_blocks(profile, stacks[:3], threads))
+    held = f", held most by {owners[0]}" if owners else ""
+    percent = _share_of_their_lives(profile, waits, waited)
+    lost = f"~{percent:.0f}% of their time" if percent else f"~{format_time(waited)} in all"
+    frames = own_frames(profile, stacks[0])
+    where = frame_place(profile, frames[0]) if frames else methods[0]
     return Finding(
         "contention",
         f"The lock of {lock} is a bottleneck: {listed(threads)} waited about "
@@ -129,9 +151,24 @@ def _describe_contention(
         f"{format_time(duration)}.",
         "Do less while holding it, or give each thread data of its own.",
         threads,
-        list(dict.fromkeys(wait.stack for wait in waits))[:3],
+        stacks[:3],
         (lock, methods[0]),
+        headline=f"Threads wait {lost} at {where} for the lock of {lock}{held}.",
+        percent=percent or None,
+        follow=("--view", "blocks", "--match", lock),
     )
+
+
+def _share_of_their_lives(profile: Analysis, waits: list[LockWait], waited: int) -> float:
+    """0 unless each thread that waited was watched on its own."""
+    waiters = {(wait.recording, wait.thread_name) for wait in waits}
+    threads = (line.thread for line in all_timelines(profile))
+    known = [each for each in threads if (each.recording, each.name) in waiters]
+    if len({each.name for each in known}) < len(waiters) or any(t.members > 1 for t in known):
+        return 0
+    end = duration_of(profile, waits[0].recording)
+    alive = sum((each.ended_ns or end) - each.started_ns for each in known)
+    return 100 * waited / max(alive, waited)
 
 
 def idle_pool(profile: Analysis) -> Iterator[Finding]:

@@ -1,13 +1,21 @@
 """Waits for locks: single blocks, the cycles among them, and where each wait was made."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 
 from instrumenter.analysis import flight
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.query import Query, searcher
 from instrumenter.model import UNSAMPLED
-from instrumenter.model.monitors import Block, LockUse, LockWait, LockWatch, WatchedThread
+from instrumenter.model.monitors import (
+    CONTENDED_KINDS,
+    Block,
+    LockUse,
+    LockWait,
+    LockWatch,
+    WatchedThread,
+)
 from instrumenter.model.units import format_time
 
 # Frames that only carry out a wait. The method that wanted the lock is the first after them.
@@ -39,6 +47,25 @@ def blocks(profile: Analysis, query: Query | None = None) -> list[Block]:
         for block in profile.table("blocks", Block)
         if wanted(block) and query.covers(block.time_ns, block.time_ns + block.wait_ns)
     ]
+
+
+def contended_blocks(
+    profile: Analysis, stacks: Collection[int | None], threads: Collection[str]
+) -> list[Block]:
+    return [
+        block
+        for block in blocks(profile)
+        if block.kind in CONTENDED_KINDS and block.stack in stacks and block.thread_name in threads
+    ]
+
+
+def holders(waits: Iterable[Block]) -> list[str]:
+    """The owners that the waits named, by the time waited for each."""
+    waited: Counter[str] = Counter()
+    for wait in waits:
+        if wait.owner_name is not None:
+            waited[wait.owner_name] += wait.wait_ns
+    return [name for name, _ in waited.most_common()]
 
 
 def deadlocks(profile: Analysis) -> list[list[Block]]:

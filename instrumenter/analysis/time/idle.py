@@ -3,6 +3,7 @@
 import re
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.frames import JDK_PACKAGES
 from instrumenter.analysis.time.figures import SelfTime
 from instrumenter.model import NATIVE_CODE, OUTSIDE, Frame, Thread
 
@@ -21,7 +22,6 @@ _PAUSE = re.compile(
     | java\.util\.concurrent\.Semaphore\.acquire""",
     re.VERBOSE,
 )
-_JDK = ("java.", "jdk.", "sun.", "com.sun.")
 _BUSY_PART_OF_AN_IDLE_THREAD = 1000
 
 # How far a stack has got, from its root inwards.
@@ -60,7 +60,7 @@ def _moves(frame: Frame) -> tuple[int, ...]:
         return _IDLE, _IDLE, _PAUSED, _IN_JDK, _PAUSED, _IDLE
     if frame.line == NATIVE_CODE:
         return _STARTING, _OUTER_LOOP, _WORKING, _IN_JDK, _PAUSED, _IDLE
-    if frame.class_name.startswith(_JDK):
+    if frame.class_name.startswith(JDK_PACKAGES):
         runs_a_task = frame.name == "runWorker" or frame.class_name.endswith("VirtualThread")
         return _IN_JDK if runs_a_task else _STARTING, _IN_JDK, _IN_JDK, _IN_JDK, _PAUSED, _IDLE
     first = _OUTER_LOOP if frame.class_name else _WORKING

@@ -1,6 +1,10 @@
 """What wrench noticed, and the cycles of deadlocks."""
 
+from os.path import basename
+
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.findings.finding import Finding
+from instrumenter.analysis.findings.opening import frame_of
 from instrumenter.analysis.locks.waits import deadlocks
 from instrumenter.analysis.query import Query
 from instrumenter.model import class_name
@@ -8,6 +12,7 @@ from instrumenter.model.monitors import Block
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.locks import holders_of
 from instrumenter.reports.html.tables import Json
+from instrumenter.reports.pages import report_command
 from instrumenter.views.cells import printable
 from instrumenter.views.selection import select
 
@@ -22,13 +27,18 @@ def findings(catalog: Catalog, profile: Analysis) -> Json:
         for cycle in reversed(deadlocks(profile))
     }
     found = []
-    for finding in (row["finding"] for row in selection.kept):
+    for row in selection.kept:
+        finding = row["finding"]
         key = *finding.threads, *finding.stacks
         cycle = cycles.get(key) if finding.kind == "deadlock" else None
         stacks = (stack for stack in dict.fromkeys(finding.stacks) if stack is not None)
         found.append(
             {
                 "kind": finding.kind,
+                "opening": row["opening"],
+                "headline": printable(row["headline"]),
+                "command": report_command(profile.path and basename(profile.path), *row["next"]),
+                "method": _method_of(catalog, profile, finding),
                 "evidence": printable(finding.evidence),
                 "cure": printable(finding.cure),
                 "stacks": [catalog.stack(profile, stack) for stack in stacks],
@@ -37,6 +47,15 @@ def findings(catalog: Catalog, profile: Analysis) -> Json:
             }
         )
     return {"found": found, "why_empty": selection.why_empty or ""}
+
+
+def _method_of(catalog: Catalog, profile: Analysis, finding: Finding) -> int | None:
+    frame = frame_of(profile, finding)
+    if frame is None or frame.method is None:
+        return None
+    return catalog.name(
+        profile.method_names[frame.method], profile.data.methods[frame.method].loader
+    )
 
 
 def described_cycle(catalog: Catalog, profile: Analysis, cycle: list[Block]) -> Json:

@@ -1,15 +1,13 @@
 """A lock's total and its holders, the same in every tab."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings.finding import Finding
 from instrumenter.analysis.grouping import grouped
-from instrumenter.analysis.locks.waits import blocks
+from instrumenter.analysis.locks.waits import contended_blocks, holders
 from instrumenter.analysis.query import Row
 from instrumenter.analysis.totals import known_sum
-from instrumenter.model.monitors import CONTENDED_KINDS
 from instrumenter.reports.html.tables import Json
 from instrumenter.views.cells import printable
 
@@ -30,20 +28,10 @@ def lock_totals(rows: Sequence[Row]) -> dict[str, Json]:
 
 def holders_of(profile: Analysis, finding: Finding) -> Json | None:
     """The owners that a finding's waits named, by the time waited for each."""
-    waits = [
-        block
-        for block in blocks(profile)
-        if block.kind in CONTENDED_KINDS
-        and block.stack in finding.stacks
-        and block.thread_name in finding.threads
-    ]
+    waits = contended_blocks(profile, finding.stacks, finding.threads)
     if not waits:
         return None
-    waited: Counter[str] = Counter()
-    for wait in waits:
-        if wait.owner_name is not None:
-            waited[wait.owner_name] += wait.wait_ns
-    names = [name for name, _ in waited.most_common()]
+    names = holders(waits)
     telling = max(waits, key=lambda wait: ([wait.owner_name] == names[:1], wait.wait_ns))
     return {
         "names": list(map(printable, names[:_HOLDERS_NAMED])),

@@ -1,6 +1,7 @@
 """A row for each source line of an included method, with the library code that it calls."""
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.frames import source_files
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.reasons import why_no_stacks
 from instrumenter.analysis.sources import Sources
@@ -14,7 +15,7 @@ _ESTIMATED = frozenset({"self_wall_ns", "self_cpu_ns", "idle_ns", "wall_percent"
 
 
 def _rows(profile: Analysis, query: Query) -> list[Row]:
-    sources, files = Sources(query.source), profile.whole.once(_files)
+    sources, files = Sources(query.source), profile.whole.once(source_files)
     lines = line_figures(profile, profile.threads(query))
     busy = sum(each.wall_ns - each.idle_ns for each in lines)
     rows = []
@@ -41,10 +42,6 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
             }
         )
     return rows
-
-
-def _files(profile: Analysis) -> dict[str, str]:
-    return {frame.class_name: frame.file for frame in profile.data.frames if frame.file}
 
 
 def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:

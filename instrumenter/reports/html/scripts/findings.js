@@ -3,6 +3,7 @@
 import { cycleDrawing } from "./cycle.js";
 import { growingList, stackDisclosure, wholeRunMark } from "./details.js";
 import { card, h, prose } from "./dom.js";
+import { methodLink } from "./method_details.js";
 import { link } from "./route.js";
 import { distinctSummaries, loadStacks } from "./stacks.js";
 
@@ -12,17 +13,37 @@ function cycleLink({ jvm, from_ns, to_ns }) {
   return link("timeline", { jvm, at: Math.round((from_ns + to_ns) / 2) }, {});
 }
 
-export function deadlockHeadline({ found }) {
-  const cycle = found.find((each) => each.cycle)?.cycle;
-  if (!cycle) return null;
-  const names = cycle.links.map(({ thread }) => thread);
-  const who =
-    names.length > 3 ? `${names.length} threads` : new Intl.ListFormat("en").format(names);
-  const verb = names.length > 1 ? " are" : " is";
-  return h("p.headline", h("a", { href: cycleLink(cycle) }, who), verb, " deadlocked.");
+/** The sentences that the summary of a run opens with, each with a link to what it is about. */
+export function opening({ found }) {
+  const first = found.filter((each) => each.opening).toSorted((a, b) => a.opening - b.opening);
+  return first.length && h("ol.opening", first.map(openingLine));
 }
 
-export async function findingsCard({ found }) {
+function openingLine({ headline, command, cycle, holders, method }) {
+  const [label, href] = cycle
+    ? ["Show the cycle", cycleLink(cycle)]
+    : holders
+      ? ["Show the holder", holderLink(holders)]
+      : ["Open the method", method != null && methodLink(method)];
+  // Shares and places stand out.
+  const parts = headline.split(/(~?\d[\d.]*%|[\w$]+\.\w+:\d+)/);
+  return h(
+    "li",
+    h(
+      "p.headline",
+      parts.map((part, at) => (at % 2 ? h("b", part) : part)),
+    ),
+    h("p.follow", href && h("a.more", { href }, label), h("code", command)),
+  );
+}
+
+function holderLink({ jvm, moment_ns }) {
+  return link("timeline", { jvm, at: moment_ns }, {});
+}
+
+/** A hot line has no more to tell than the opening and the hottest methods do. */
+export async function findingsCard(findings) {
+  const found = findings.found.filter(({ kind }) => kind !== "hot-line");
   if (!found.length) return null;
   await loadStacks();
   return card("Findings", wholeRunMark(), growingList(found, finding, SHOWN_AT_FIRST));
@@ -52,7 +73,8 @@ function finding({ kind, evidence, cure, stacks, cycle, holders }) {
 }
 
 /** Each holder leads to what it ran, and the line to a moment at which the first one held the lock. */
-function holdersLine({ names, more, jvm, moment_ns }) {
+function holdersLine(holders) {
+  const { names, more } = holders;
   const holder = (name, at) => {
     const href = link("flame", { metric: "wall", thread: `thread:${name}` }, {});
     return [at > 0 && ", ", h("a.link", { href, title: "Its flame graph" }, name)];
@@ -62,6 +84,6 @@ function holdersLine({ names, more, jvm, moment_ns }) {
     names.length
       ? ["Held most by ", names.map(holder), more && ` and ${more} more`, ". "]
       : "No wait named the holder. ",
-    h("a.more", { href: link("timeline", { jvm, at: moment_ns }, {}) }, "Show on the timeline"),
+    h("a.more", { href: holderLink(holders) }, "Show on the timeline"),
   );
 }

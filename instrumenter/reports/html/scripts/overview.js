@@ -5,12 +5,12 @@ import { section, shownWindow, withRows } from "./data.js";
 import { wholeRunMark } from "./details.js";
 import { card, empty, fill, h, prose } from "./dom.js";
 import { amount, bar, breakdown, figure, isEstimate, partList } from "./figures.js";
-import { deadlockHeadline, findingsCard, noFindingsCard } from "./findings.js";
+import { findingsCard, noFindingsCard, opening } from "./findings.js";
 import { Painter } from "./flame_painters.js";
 import { flamePreview } from "./flame_preview.js";
 import { methodLink } from "./method_details.js";
 import { fullName, nameNode, nameParts } from "./names.js";
-import { currentRoute, link, remember } from "./route.js";
+import { link, remember } from "./route.js";
 
 const STATES = {
   cpu: "On a CPU",
@@ -28,15 +28,16 @@ const SOURCES = {
 
 export async function overview(tab) {
   const [data, run] = await Promise.all([section("overview"), section("whole-run")]);
+  const ranks = hottest(data, tab);
   const element = h(
     "div.page",
-    (!shownWindow() && deadlockHeadline(run.findings)) || headline(data),
+    (!shownWindow() && opening(run.findings)) || headline(data),
     run.warnings.map((text) => h("p.warning", prose(text))),
     h("div.tiles", data.tiles.map(tile)),
     await findingsCard(run.findings),
     h(
       "div.columns",
-      h("div", hottest(data, tab), await flamePreview(Painter), mostMade(data)),
+      h("div", ranks.element, await flamePreview(Painter), mostMade(data)),
       h(
         "div",
         timeCard(run.time),
@@ -45,7 +46,7 @@ export async function overview(tab) {
       ),
     ),
   );
-  return { element };
+  return { element, show: ranks.show };
 }
 
 function headline({ rankings: [ranking] }) {
@@ -105,7 +106,7 @@ function ranked(table, fields, barField, linkOf) {
 }
 
 function hottest({ rankings, why_no_methods }, tab) {
-  if (!rankings.length) return card("Hottest methods", null, empty(why_no_methods));
+  if (!rankings.length) return { element: card("Hottest methods", null, empty(why_no_methods)) };
   const list = h("div");
   const options = rankings.map((ranking) => [ranking, ranking.label]);
   const switcher = segmented("Rank by", options, (ranking) => {
@@ -118,9 +119,9 @@ function hottest({ rankings, why_no_methods }, tab) {
     const fields = share ? [share, field, "calls"] : ["self_wall_ns", "calls"];
     fill(list, ranked(withRows(table), fields, field, methodLink));
   }
-  choose(rankings.find(({ label }) => label === currentRoute().state.rank) ?? rankings[0]);
+  const show = ({ rank }) => choose(rankings.find(({ label }) => label === rank) ?? rankings[0]);
   const all = h("a.more", { href: link("methods") }, "All methods");
-  return card("Hottest methods", [switcher.element, all], list);
+  return { element: card("Hottest methods", [switcher.element, all], list), show };
 }
 
 function mostMade({ most_made, allocation_notes, why_no_allocations }) {

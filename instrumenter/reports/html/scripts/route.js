@@ -1,5 +1,8 @@
 // The address holds what is on show, `#methods?name=...&from=40&to=42`, so Back works and a link
-// can be shared. The window, in seconds, belongs to the page, and the rest to one tab.
+// can be shared. `PAGE_KEYS` are the page's `scope`, and every other key is one tab's `state`.
+
+// They follow the reader from tab to tab, and the tabs are built again when one changes.
+const PAGE_KEYS = ["from", "to"];
 
 const lastStates = new Map();
 let firstTab = "";
@@ -11,15 +14,23 @@ export function setFirstTab(tab) {
 
 export function currentRoute() {
   const [, tab, query] = /^#?([^?]*)\??(.*)$/.exec(location.hash);
-  const { from, to, ...state } = Object.fromEntries(new URLSearchParams(query));
-  return { tab: tab || firstTab, state, span: { from, to } };
+  const entries = [...new URLSearchParams(query)];
+  const part = (ofPage) =>
+    Object.fromEntries(entries.filter(([key]) => PAGE_KEYS.includes(key) === ofPage));
+  return { tab: tab || firstTab, state: part(false), scope: part(true) };
 }
 
-/** It keeps the window, unless it is given a `span`; `{}` is the whole recording. */
-export function link(tab, state = {}, span = currentRoute().span) {
-  const entries = Object.entries({ ...state, ...span });
+/** It keeps the page's scope, unless it is given another; `{}` is the whole recording. */
+export function link(tab, state = {}, scope = currentRoute().scope) {
+  const entries = Object.entries({ ...state, ...scope });
   const given = entries.filter(([, value]) => value != null && value !== "");
   return `#${tab}${given.length ? "?" : ""}${new URLSearchParams(given)}`;
+}
+
+/** Changes some of the page's keys, and stays in the tab. `null` clears a key. */
+export function narrow(changes) {
+  const { tab, state, scope } = currentRoute();
+  location.hash = link(tab, state, { ...scope, ...changes });
 }
 
 /** A link to a tab as the reader left it. */

@@ -9,14 +9,14 @@ import { hideTooltip } from "./tooltip.js";
 
 /**
  * A tab has an `id`, a `title` and `build(id)`, which is called when the tab is first shown and
- * gives its `element` and, if it has any state, `show(state)`. It is built again for each window.
+ * gives its `element` and, if it has any state, `show(state)`. It is built again for each scope.
  * `makeStrip` gives what chooses the window, if the page has windows.
  */
 export async function start(tabs, makeStrip) {
   const main = h("main", { tabindex: -1 });
   const links = tabs.map(({ id, title }) => h("a", { "data-tab": id }, title));
   const built = new Map();
-  let [turn, span, wantsFocus] = [0, null, false];
+  let [turn, scope, wantsFocus] = [0, null, false];
 
   function pointLinks() {
     links.forEach((each, at) => (each.href = linkBack(tabs[at].id)));
@@ -27,10 +27,10 @@ export async function start(tabs, makeStrip) {
     const tab = tabs.find(({ id }) => id === route.tab) ?? tabs[0];
     const mine = ++turn;
     const focused = main.contains(document.activeElement) ? document.activeElement : null;
-    if (JSON.stringify(route.span) !== span) {
-      span = JSON.stringify(route.span);
+    if (JSON.stringify(route.scope) !== scope) {
+      scope = JSON.stringify(route.scope);
       built.clear();
-      strip?.show(route.span);
+      strip?.show(route.scope);
     }
     remember(route.tab, route.state);
     hideTooltip();

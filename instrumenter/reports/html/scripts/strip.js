@@ -6,12 +6,13 @@ import { section, showWindow } from "./data.js";
 import { clamp, facts, fill, h, prose } from "./dom.js";
 import { amount } from "./figures.js";
 import { format } from "./format.js";
-import { currentRoute, link } from "./route.js";
+import { narrow } from "./route.js";
 import { colour, onThemeChange } from "./theme.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { nearest, shortest, widened } from "./windows.js";
 
 const LANE_HEIGHT = 19;
+const WHOLE = { from: null, to: null };
 // A lane's label and colour, the text for one of its rates, and the least rate that fills it.
 const LANES = {
   cpu: ["CPU", "heat", (rate) => `~${rate.toFixed(2)} cores`, 0.01],
@@ -45,14 +46,14 @@ class Strip {
       onkeydown: onKeys({
         ArrowLeft: ({ shiftKey }) => this.step(-1, shiftKey),
         ArrowRight: ({ shiftKey }) => this.step(1, shiftKey),
-        Escape: () => go({}),
+        Escape: () => narrow(WHOLE),
       }),
     };
     this.track = h("div.track", attributes, this.canvas, this.shades, this.brush);
     this.caption = h("p", { role: "status" });
     const onclick = () => {
       this.track.focus();
-      go({});
+      narrow(WHOLE);
     };
     this.reset = h("button.link", { onclick }, own ? "Clear" : "Whole recording");
     const label = ([key, [title, , text]]) =>
@@ -167,7 +168,7 @@ class Strip {
     if (this.dragStart == null) return;
     const [from, to] = this.dragged(event).map(seconds);
     this.endDrag();
-    go({ from, to });
+    narrow({ from, to });
   }
 
   endDrag() {
@@ -186,7 +187,7 @@ class Strip {
     if (!next) return;
     const from = this.edges[widens ? Math.min(first, next.first) : next.first];
     const to = this.edges[widens ? Math.max(end, next.end) : next.end];
-    go({ from: Math.ceil(from / 1e6) / 1000, to: Math.floor(to / 1e6) / 1000 });
+    narrow({ from: Math.ceil(from / 1e6) / 1000, to: Math.floor(to / 1e6) / 1000 });
   }
 
   paint() {
@@ -212,9 +213,4 @@ class Strip {
     const tick = ({ moment, text }) => h("span", { style: { left: `${x(moment)}px` } }, text);
     fill(this.axis, ticks.filter(({ moment }) => x(moment) < width - 40).map(tick));
   }
-}
-
-function go(span) {
-  const { tab, state } = currentRoute();
-  location.hash = link(tab, state, span);
 }
