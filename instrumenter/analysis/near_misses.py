@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 _SHORTLIST = 60
 _LEAST_LIKENESS = 0.6
+_MOST_PACKAGES = 8
 
 
 def nearest(pattern: str, names: Iterable[str], limit: int = 3) -> list[str]:
@@ -43,6 +44,14 @@ def package_hint(pattern: str, names: Iterable[str]) -> str | None:
     if not is_class and any(name.startswith(f"{package}.") for name in names):
         return f"For all of that package, write '{re.escape(f'{package}.')}.*'."
     return None
+
+
+def own_packages_hint(patterns: Iterable[str]) -> str | None:
+    """Offers the patterns that wrench chooses when it is given none."""
+    quoted = [f"'{pattern}'" for pattern in dict.fromkeys(patterns)]
+    more = f" and {len(quoted) - _MOST_PACKAGES:,} more" * (len(quoted) > _MOST_PACKAGES)
+    listed = ", ".join(quoted[:_MOST_PACKAGES]) + more
+    return f"The application's own packages are {listed}." if quoted else None
 
 
 def _literal_text(pattern: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.near_misses import nearest, package_hint
+from instrumenter.analysis.near_misses import nearest, own_packages_hint, package_hint
 from instrumenter.model import MERGE_NOTE, Recording
 from instrumenter.model.units import format_time
 
@@ -88,11 +88,13 @@ def _unmatched_patterns(recordings: list[Recording]) -> Iterator[str]:
             continue
         as_method = (e.get("method_match") for e in entries if e.get("pattern") == pattern)
         loaded = [name for recording in watching for name in recording["loaded_classes"]]
+        own = own_packages_hint(p for recording in watching for p in recording["own_packages"])
         if method := next(filter(None, as_method), None):
             hint = f"It would match {method} under `match: method`."
         elif close := nearest(pattern, loaded):
             hint = f"It must match a whole name; the nearest that were loaded: {', '.join(close)}."
-            hint = " ".join(filter(None, (hint, package_hint(pattern, loaded))))
+            hint = " ".join(filter(None, (hint, package_hint(pattern, loaded) or own)))
         else:
             hint = "No class like it was loaded; `wrench check` shows what a pattern matches."
+            hint += f" {own}" if own else ""
         yield f"The pattern '{pattern}' matched nothing. {hint}"

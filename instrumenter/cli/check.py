@@ -7,14 +7,20 @@ from typing import Annotated
 
 import typer
 
-from instrumenter.analysis.near_misses import nearest, package_hint
+from instrumenter.analysis.near_misses import nearest, own_packages_hint, package_hint
 from instrumenter.cli import options
 from instrumenter.config import Config, load_config
 from instrumenter.model import Method, method_name
 from instrumenter.model.units import counted
 from instrumenter.recording.application import find_application
 from instrumenter.recording.discovery import find_jvm
-from instrumenter.recording.dry_run import DryRun, MatchedMethod, PatternResult, dry_run
+from instrumenter.recording.dry_run import (
+    DryRun,
+    MatchedMethod,
+    PatternResult,
+    dry_run,
+    own_patterns,
+)
 from instrumenter.recording.refusals import require_main_class
 from instrumenter.views.cells import printable
 
@@ -35,14 +41,17 @@ def command(
     """Show what a config matches, and what would be skipped and why. Nothing is run."""
     settings = load_config(config, include=include, exclude=exclude)
     application = find_application(target, classpath, runnable=False)
-    result = dry_run(application, settings, find_jvm(java_home))
+    jvm = find_jvm(java_home)
+    result = dry_run(application, settings, jvm)
+    all_match = all(each.matches for each in result.includes)
+    own = [] if all_match else own_patterns(application, jvm)
     require_main_class(application, result.classes)
     run = ["wrench", "run", *application.arguments, *(["--config", config] if config else [])]
     for option, patterns in (("--include", include), ("--exclude", exclude)):
         run += [word for pattern in patterns or [] for word in (option, pattern)]
     sections = [
         [f"Read {counted(len(result.classes), 'class', 'classes')}."],
-        list(_patterns(result, settings)),
+        list(_patterns(result, settings, own)),
         list(_instrumented(result, settings, everything)),
         list(_skipped(result, everything)),
         [f"Next: {shlex.join(run)}"] if result.methods else [],
@@ -50,7 +59,7 @@ def command(
     print("\n\n".join("\n".join(map(printable, lines)) for lines in sections if lines))
 
 
-def _patterns(result: DryRun, config: Config) -> Iterator[str]:
+def _patterns(result: DryRun, config: Config, own: list[str]) -> Iterator[str]:
     by_method = config.match == "method"
     if not config.include:
         yield (
@@ -71,7 +80,7 @@ def _patterns(result: DryRun, config: Config) -> Iterator[str]:
             else:
                 yield f"include '{each.pattern}' matches nothing."
                 yield f"  {_hint(each, result.names, 'class' if by_method else 'method')}"
-                if hint := package_hint(each.pattern, result.names):
+                if hint := package_hint(each.pattern, result.names) or own_packages_hint(own):
                     yield f"  {hint}"
 
 

@@ -35,14 +35,18 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="METRIC=N%",
-            help="Exit 1 if a row's calls, allocations, bytes, cpu or wall grew by more. "
+            help="Exit 1 if a row's calls, allocations, bytes, cpu or wall grew by more, "
+            "or the bytes that the threads really allocated (allocated). "
             "Repeatable; --match narrows it.",
         ),
     ] = None,
     view: Annotated[
         str,
         typer.Option(
-            "--view", "-v", metavar="VIEW", help="methods, sites, allocations or allocation-sites."
+            "--view",
+            "-v",
+            metavar="VIEW",
+            help="methods, sites, tree, allocations or allocation-sites.",
         ),
     ] = "methods",
     format_name: Annotated[

@@ -1,7 +1,9 @@
 """Compares two profiles row by row, matching generated names across the runs."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial
+from itertools import compress
 from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
@@ -13,14 +15,13 @@ from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.totals import known_sum, percent, plus
 from instrumenter.analysis.warnings import warnings_of
+from instrumenter.compare import noise
+from instrumenter.compare.allocated import Allocated, allocated
+from instrumenter.compare.noise import NOISE_PERCENT
 from instrumenter.errors import WrenchError
 from instrumenter.model.units import format_time
 from instrumenter.views.selection import Selection, check_query, select
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, Kind, View, find_view
-
-# Two runs never take the same time. A time has changed only if it moved by more than both of these.
-NOISE_NS = 1_000_000
-NOISE_PERCENT = 10
 
 _SIDES = ("before", "after")
 
@@ -47,6 +48,12 @@ FIGURES = {
         Figure("thrown", "count"),
     ),
     "sites": (_CALLS, Figure("wall_ns", "time", "wall"), Figure("cpu_ns", "time")),
+    "tree": (
+        _CALLS,
+        Figure("wall_ns", "time", "wall"),
+        Figure("self_wall_ns", "time"),
+        Figure("cpu_ns", "time"),
+    ),
     "allocations": _INSTANCES,
     "allocation-sites": _INSTANCES,
 }
@@ -80,12 +87,26 @@ class Comparison:
             sort=("impact",),
             options=base.options,
             complete=_complete,
+            arrange=base.arrange,
         )
         return select(self.after, compared, query)
 
     def rows(self, view: str = "methods") -> list[Row]:
         """The rows of `wrench diff --format json`."""
         return list(self.select(view))
+
+    @cached_property
+    def allocated(self) -> Allocated | None:
+        """What the chosen threads really allocated, if both sides know it."""
+        return allocated(self.before, self.after, self.query.thread)
+
+    @cached_property
+    def _total_ns(self) -> int:
+        return max(map(noise.total_ns, (self.before, self.after)))
+
+    @cached_property
+    def _sample_ns(self) -> int:
+        return max(map(noise.sample_ns, (self.before, self.after)))
 
     def warnings(self) -> list[str]:
         """What is wrong with either profile, or makes them unlike."""
@@ -127,7 +148,9 @@ class Comparison:
             self._rows[key] = self._compare(base, key[1])
         rows = self._rows[key]
         if query.for_people and query.match is None:
-            return [row for row in rows if row["change"] != "same"]
+            rows = _with_changes(rows)
+        if query.for_people:
+            rows = [row | dict.fromkeys(row["by_chance"]) for row in rows]
         return rows
 
     def _compare(self, base: View, query: Query) -> list[Row]:
@@ -135,10 +158,18 @@ class Comparison:
         pairs: dict[object, Row] = {}
         for position, profile in enumerate((self.before, self.after)):
             side = _SIDES[position]
+            above: list[int] = []
             for source in base.rows(profile, query):
                 name, stack = stable_name(source[base.name_field]), source.get("stack")
                 path = self._paths[position][stack] if isinstance(stack, int) else None
-                row = pairs.setdefault((name, path), {"estimated_fields": set(), "sides": ()})
+                if "depth" in source:  # a node of the tree is known by its parent
+                    del above[source["depth"] :]
+                    path = above[-1] if above else None
+                fresh = {"estimated_fields": set(), "sides": (), "index": len(pairs)}
+                row = pairs.setdefault((name, path), fresh)
+                if "depth" in source:
+                    row["depth"], row["parent"] = source["depth"], path
+                    above.append(row["index"])
                 row[base.name_field] = row[query.group_by or base.name_field] = name
                 if side not in row["sides"]:
                     row["sides"] += (side,)
@@ -156,7 +187,7 @@ class Comparison:
         for figure in figures:
             self._subtract(base, rows, figure)
         for row in rows:
-            row["change"] = _change(row, figures)
+            row["change"], row["nodes"] = _change(row, figures), len(rows)
         return rows
 
     def _subtract(self, base: View, rows: list[Row], figure: Figure) -> None:
@@ -173,20 +204,54 @@ class Comparison:
                 # Samples can miss a row altogether, so its absence is an estimate too.
                 if "sample" in profile.modes or is_sampled:
                     row["estimated_fields"].update((field, delta, figure.percent_field))
-            largest_total = max(largest_total, known_sum(row[field] for row in rows) or 0)
+            is_nested = base.name == "tree" and figure.field in ("wall_ns", "cpu_ns")
+            parts = (row[field] for row in rows if not (is_nested and row["depth"]))
+            largest_total = max(largest_total, known_sum(parts) or 0)
         for row in rows:
             row[delta] = None if None in (row[old], row[new]) else row[new] - row[old]
             row[figure.percent_field] = percent(row[delta], row[old])
             share = abs(row[delta] or 0) / largest_total if figure.title else 0
             row["impact"] = max(row.get("impact", 0.0), share)
+        self._mark_noise(base, rows, figure, largest_total)
+
+    def _mark_noise(self, base: View, rows: list[Row], figure: Figure, total: int) -> None:
+        """Notes in each row whether the figure `moved`, or else which percentage is `by_chance`."""
+        field = f"delta_{figure.field}"
+        by_name: Counter[str] = Counter()
+        for row in rows:
+            by_name[row[base.name_field]] += row[field] or 0
+        for row in rows:
+            row.setdefault("moved", set())
+            row.setdefault("by_chance", [])
+            if not (delta := row[field]):
+                continue
+            before, after = (row[f"{side}_{figure.field}"] for side in _SIDES)
+            is_estimate = field in row["estimated_fields"]
+            if figure.kind == "time" and is_estimate:
+                least = noise.sampled_time(before, after, self._sample_ns)
+            elif figure.kind == "time":
+                calls = min(row[f"{side}_calls"] or 0 for side in _SIDES)
+                least = noise.measured_time(before, after, calls, self._total_ns)
+            elif is_estimate:
+                # Estimates share a total out among its stacks, and do so anew in each run.
+                agrees = delta * by_name[row[base.name_field]] > 0
+                least = noise.estimated_count(before, total) if agrees else abs(delta)
+            else:
+                least = 0
+            if abs(delta) > least:
+                row["moved"].add(figure.field)
+            elif is_estimate:
+                row["by_chance"].append(figure.percent_field)
 
     def _why_empty(self, base: View, after: Analysis) -> str:
         if not base.rows(after, Query()) and not base.rows(self.before, Query()):
             return f"Neither profile has a row to compare. {base.why_empty(after)}"
-        return (
-            "Nothing changed in what both profiles recorded. A time changes only if it moves by "
-            f"over {NOISE_PERCENT}% and {NOISE_NS // 1_000_000} ms."
-        )
+        if self.allocated and self.allocated.changed:
+            return (
+                "No row changed, but the threads' real allocation did. Record both with --mode "
+                "sample, and --view allocation-sites shows where."
+            )
+        return "Nothing changed in what both profiles recorded, beyond the noise between two runs."
 
 
 def measures(profile: Analysis, view: str, field: str) -> bool:
@@ -194,13 +259,14 @@ def measures(profile: Analysis, view: str, field: str) -> bool:
     blind = {"off"}
     if field in ("calls", "thrown"):
         blind.add("sample")
-    if field.endswith("_ns") or view.endswith("sites"):
+    if field.endswith("_ns") or view.endswith(("sites", "tree")):
         blind.add("count")
     return not profile.modes & blind
 
 
 def _columns(base: View) -> Iterator[Column]:
     yield Column("change", "text", "change")
+    yield from (column for column in base.columns if column.field == "depth")
     yield Column(base.name_field, "name", base.name_field)
     for position, figure in enumerate(FIGURES[base.name]):
         field, kind, title = figure
@@ -217,16 +283,27 @@ def _columns(base: View) -> Iterator[Column]:
 
 
 def _change(row: Row, figures: tuple[Figure, ...]) -> str:
-    if len(row["sides"]) == 1:
+    moved = [figure.field for figure in figures if figure.title and figure.field in row["moved"]]
+    # Samples find a small row in one run and miss it in the next.
+    if len(row["sides"]) == 1 and (moved or not row["by_chance"]):
         return "vanished" if row["sides"] == ("before",) else "appeared"
-    for figure in figures:
-        delta = row[f"delta_{figure.field}"] if figure.title else None
-        noise = 0
-        if delta and figure.kind == "time":
-            noise = max(NOISE_NS, row[f"before_{figure.field}"] * NOISE_PERCENT / 100)
-        if delta and abs(delta) > noise:
-            return "grew" if delta > 0 else "shrank"
+    if moved:
+        return "grew" if row[f"delta_{moved[0]}"] > 0 else "shrank"
     return "same"
+
+
+def _with_changes(rows: list[Row]) -> list[Row]:
+    """The rows that changed. A tree also keeps their callers, and is numbered anew."""
+    wanted = [row["change"] != "same" for row in rows]
+    for row in reversed(rows):
+        if wanted[row["index"]] and row.get("parent") is not None:
+            wanted[row["parent"]] = True
+    numbers = {row["index"]: number for number, row in enumerate(compress(rows, wanted))}
+    return [
+        rows[old]
+        | {"index": new, "parent": numbers.get(rows[old].get("parent")), "nodes": len(numbers)}
+        for old, new in numbers.items()
+    ]
 
 
 def _complete(_: Analysis, row: Row) -> None:

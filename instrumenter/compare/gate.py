@@ -8,7 +8,9 @@ from typing import NamedTuple
 from instrumenter.analysis.query import Query, Row, unknown_choice
 from instrumenter.analysis.time.methods import method_figures
 from instrumenter.analysis.totals import known_sum
-from instrumenter.compare.diff import NOISE_NS, Comparison, measures
+from instrumenter.compare.allocated import allocated_by
+from instrumenter.compare.diff import Comparison, measures
+from instrumenter.compare.noise import NOISE_NS
 from instrumenter.errors import WrenchError
 from instrumenter.model import UNATTRIBUTED
 
@@ -27,6 +29,8 @@ _GAUGES = {
     "cpu": _Gauge("methods", "sites", "cpu_ns", "self_cpu_ns"),
     "wall": _Gauge("methods", "sites", "wall_ns", "self_wall_ns"),
 }
+
+ALLOCATED = "allocated"  # one total, not a figure of rows
 
 
 class Limit(NamedTuple):
@@ -60,20 +64,26 @@ def parse_limit(text: str) -> Limit:
     # Without its sign, 10 could be ten calls.
     if parts is None or not (parts[3] or float(parts[2]) == 0):
         raise WrenchError(f"--max-increase '{text}' is not METRIC=PERCENT. Write it as calls=10%.")
-    if parts[1].lower() not in _GAUGES:
-        raise unknown_choice("--max-increase metric", parts[1], _GAUGES)
+    if parts[1].lower() not in (metrics := [*_GAUGES, ALLOCATED]):
+        raise unknown_choice("--max-increase metric", parts[1], metrics)
     return Limit(parts[1].lower(), Fraction(parts[2]))
 
 
 def judge(comparison: Comparison, limits: Sequence[Limit]) -> list[Verdict]:
     """A verdict for each limit. Raises WrenchError rather than pass a gate that could not fail."""
     query = _narrowing(comparison)._replace(group_by=comparison.query.group_by)
-    judged = [comparison.select(_GAUGES[limit.metric].view, query) for limit in limits]
-    for limit in limits:
+    of_rows = [limit for limit in limits if limit.metric != ALLOCATED]
+    judged = {limit: comparison.select(_GAUGES[limit.metric].view, query) for limit in of_rows}
+    for limit in of_rows:
         _check_measured(comparison, limit)
-    if (query.match or query.thread) and judged and not any(each.kept for each in judged):
-        raise WrenchError(f"--max-increase has no row to judge. {judged[0].why_empty}")
-    return [_verdict(limit, each.kept) for limit, each in zip(limits, judged, strict=True)]
+    if (query.match or query.thread) and judged and not any(each.kept for each in judged.values()):
+        raise WrenchError(f"--max-increase has no row to judge. {judged[of_rows[0]].why_empty}")
+    return [
+        _verdict(limit, judged[limit].kept)
+        if limit in judged
+        else _total_verdict(comparison, limit)
+        for limit in limits
+    ]
 
 
 def stacks_that_grew(comparison: Comparison, verdict: Verdict) -> dict[str, Row]:
@@ -116,6 +126,20 @@ def _check_measured(comparison: Comparison, limit: Limit) -> None:
         raise WrenchError(
             f"--max-increase {limit} cannot be judged: {profile.path or side} {reason}. {fix}"
         )
+
+
+def _total_verdict(comparison: Comparison, limit: Limit) -> Verdict:
+    if (real := comparison.allocated) is None:
+        thread = comparison.query.thread
+        profile = comparison.after if allocated_by(comparison.before, thread) else comparison.before
+        whose = f"threads that match '{thread}'" if thread else "threads"
+        raise WrenchError(
+            f"--max-increase {limit} cannot be judged: {profile.path or 'one side'} does not know "
+            f"what its {whose} allocated. Record it with `threads: true`, or limit bytes instead."
+        )
+    exceeds = 100 * (real.after - real.before) > limit.percent * real.before
+    excesses = [Excess("the threads", real.before, real.after, real.estimated)] * exceeds
+    return Verdict(limit, 1, 0, real.before, real.estimated, excesses)
 
 
 def _verdict(limit: Limit, rows: list[Row]) -> Verdict:

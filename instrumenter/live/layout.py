@@ -24,6 +24,7 @@ class Layout:
         self.place = top, height, width
         self._cells = sheet.cells
         self._names: dict[tuple[str, str], str] = {}
+        self._has_bars = True
         rows = [sheet.finished(row) for row in sheet.rows[top : top + height]]
         wanted = {column: self._wanted(column, rows) for column in sheet.columns}
         widths = {column: _least(column, most) for column, most in wanted.items()}
@@ -32,6 +33,10 @@ class Layout:
             return width + len(GAP) - sum(each + len(GAP) for each in widths.values())
 
         for column in sorted(widths, key=lambda each: each.spare)[::-1]:
+            if room() < 0 and self._has_bars and column.kind in FIGURE_KINDS:
+                self._has_bars = False  # they only repeat a figure, so they go before any does
+                for each in (each for each in widths if each.kind == "percent"):
+                    widths[each] = wanted[each] = self._wanted(each, rows)
             if room() < 0 and column.spare and column.field != sheet.sorted_by:
                 del widths[column]
         while (spare := room()) and (
@@ -56,7 +61,7 @@ class Layout:
         return text + self._cells.marks(column, row)
 
     def bar(self, column: Column, row: Row) -> str:
-        if column.kind != "percent":
+        if column.kind != "percent" or not self._has_bars:
             return ""
         return Style().bar(row[column.field] or 0, _BAR_CELLS) + " "
 

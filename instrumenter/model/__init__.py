@@ -47,6 +47,7 @@ class Recording(TypedDict):
     memory: dict[str, Any]
     patterns: list[dict[str, Any]]
     loaded_classes: list[str]
+    own_packages: list[str]
     notes: list[dict[str, Any]]
     errors: list[Any]
 

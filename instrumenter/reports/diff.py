@@ -10,7 +10,7 @@ from instrumenter.model.units import format_time
 from instrumenter.reports import data_formats, documents
 from instrumenter.reports.exports import Rendered, encoded
 from instrumenter.reports.formats import TABLE_FORMATS, for_format
-from instrumenter.reports.gate import GateLine
+from instrumenter.reports.gate import GateLine, allocation_sentence
 from instrumenter.reports.pages import Page, page_of
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal import page_lines
@@ -33,7 +33,10 @@ def render(
     selection = comparison.select(view, for_format(comparison.query, format_name))
     if format_name in data_formats.FORMATS:
         chunks = data_formats.data_chunks(selection.columns, selection, format_name)
-        return Rendered(encoded(chunks), [selection.why_empty] if selection.why_empty else [])
+        remarks = [selection.why_empty] if selection.why_empty else []
+        if comparison.allocated and comparison.allocated.changed:
+            remarks.append(allocation_sentence(comparison))
+        return Rendered(encoded(chunks), remarks)
     page = _page(comparison, view, selection)
     if format_name == "table":
         return Rendered(encoded(f"{line}\n" for line in page_lines(page, style)))
@@ -58,4 +61,6 @@ def _page(comparison: Comparison, view: str, selection: Selection) -> Page:
     changes = Counter(row["change"] for row in comparison.select(view, everything).kept)
     tally = ", ".join(f"{changes[change]:,} {change}" for change in _CHANGES if changes[change])
     subject = f"{selection.view.title} from {_side(comparison.before)} to {_side(comparison.after)}"
-    return page_of(selection)._replace(title=f"{subject}: {tally or 'none'}")
+    page = page_of(selection)
+    notes = [allocation_sentence(comparison)] if comparison.allocated else []
+    return page._replace(title=f"{subject}: {tally or 'none'}", notes=[*notes, *page.notes])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from instrumenter.compare.diff import Comparison
-from instrumenter.compare.gate import Verdict, stacks_that_grew
+from instrumenter.compare.gate import ALLOCATED, Verdict, stacks_that_grew
 from instrumenter.model.units import counted, format_bytes, format_time
 from instrumenter.views.cells import callers, printable
 
@@ -29,6 +29,11 @@ def gate_lines(comparison: Comparison, verdicts: Sequence[Verdict]) -> list[Gate
     return [line for verdict in verdicts for line in _verdict_lines(comparison, verdict)]
 
 
+def allocation_sentence(comparison: Comparison) -> str:
+    whose = "chosen threads'" if comparison.query.thread else "threads'"
+    return f"The {whose} real allocation went from {comparison.allocated}."
+
+
 def gate_text(gate: list[GateLine]) -> str:
     """The gate's report for standard error."""
     lines = []
@@ -40,6 +45,10 @@ def gate_text(gate: list[GateLine]) -> str:
 
 def _verdict_lines(comparison: Comparison, verdict: Verdict) -> Iterator[GateLine]:
     limit, judged, unknown, old_total, old_total_estimated, excesses = verdict
+    if limit.metric == ALLOCATED:
+        outcome = f"Failed: {limit} is exceeded" if excesses else f"Passed: {limit} holds"
+        yield GateLine(f"{outcome}. {allocation_sentence(comparison)}", is_verdict=True)
+        return
     if not excesses:
         yield GateLine(f"Passed: {limit} holds for {counted(judged, 'row')}.", is_verdict=True)
         if unknown:
@@ -57,7 +66,7 @@ def _verdict_lines(comparison: Comparison, verdict: Verdict) -> Iterator[GateLin
             growth += "~" * old_total_estimated + amount(old_total)
         else:
             growth = f"grew: {limit.metric} {mark}{amount(before)} to {mark}{amount(after)} "
-            growth += f"(+{100 * (after - before) / before:,.1f}%)"
+            growth += f"(+{mark}{100 * (after - before) / before:,.1f}%)"
         site = sites.get(name)
         frames = [f"at {readable(frame)}" for frame in callers(site, site["stack"])] if site else []
         if len(frames) > _FRAMES_SHOWN:

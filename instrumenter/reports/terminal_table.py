@@ -1,9 +1,10 @@
-"""Lays rows out to fit a terminal: shortens names first, then drops the columns least missed."""
+"""Lays rows out to fit a terminal: drops packages, then bars, then the columns least missed."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from instrumenter.analysis.query import Row
 from instrumenter.reports.style import Style, pad, text_width
@@ -17,7 +18,7 @@ _DEEPEST_INDENT = 16
 _COMFORTABLE = {"name": 34, "text": 18, "threads": 24, "prose": 30}
 _NARROWEST = 8
 _PACKAGE = re.compile(r"(?<![\w$.])(?:[a-z_]\w*\.)+(?=[\w$]*[A-Z$])(?![\w$]*\()")
-_CLOJURE_NAMESPACE = re.compile(r"^(?:[\w-]+\.)+(?=[\w-]+/)")
+_CLOJURE_NAMESPACE = re.compile(r"^(?:[a-z][\w-]*\.)+(?=[a-z][\w-]*/)")
 
 
 @dataclass
@@ -27,7 +28,23 @@ class _Laid:
     indents: list[str]
     marks: list[str]
     width: int = 0  # of the text, without what follows it
-    tail: int = 0  # the width of the marks or the bar
+    has_bar: bool = False
+
+    @property
+    def tail(self) -> int:
+        """The width of the bar or the marks."""
+        return _BAR + 1 if self.has_bar else self._marks_width
+
+    @cached_property
+    def bare_width(self) -> int:
+        """Of names without their packages."""
+        names = _without_packages(list(map(_without_parameter_packages, self.texts)))
+        widths = map(text_width, map(str.__add__, self.indents, names))
+        return max(len(self.column.title or ""), *widths)
+
+    @cached_property
+    def _marks_width(self) -> int:
+        return max(map(len, self.marks))
 
 
 class TerminalTable:
@@ -70,15 +87,14 @@ class TerminalTable:
             len(indent) + text_width(text) for indent, text in zip(indents, texts, strict=True)
         )
         laid.width = max(len(column.title or ""), *widths)
-        has_bar = column.kind == "percent" and not column.signed
-        laid.tail = _BAR + 1 if has_bar else max(map(len, laid.marks))
+        laid.has_bar = column.kind == "percent" and not column.signed
         return laid
 
     def _fit(self, keep: str | None) -> None:
         def comfortable(laid: _Laid) -> int:
             wanted = _COMFORTABLE.get(laid.column.kind, laid.width) + max(map(len, laid.indents))
             if laid.column.kind == "name":
-                wanted = max(wanted, self._style.width // 3)
+                wanted = min(max(wanted, self._style.width // 3), laid.bare_width)
             return min(laid.width, wanted)
 
         def excess(widths: Iterator[int]) -> int:
@@ -87,9 +103,15 @@ class TerminalTable:
 
         while excess(map(comfortable, self._laid)) > 0:
             spare = [laid for laid in self._laid if laid.column.spare and laid.column.field != keep]
-            if not spare:
+            first = max(reversed(spare), key=lambda laid: laid.column.spare, default=None)
+            bars = [laid for laid in self._laid if laid.has_bar]
+            # A bar only repeats a figure, so it goes before any figure does.
+            if bars and (first is None or first.column.kind in FIGURE_KINDS):
+                bars[-1].has_bar = False
+            elif first:
+                self._laid.remove(first)
+            else:
                 break
-            self._laid.remove(max(reversed(spare), key=lambda laid: laid.column.spare))
         # Names give way last.
         flexible = [laid for laid in reversed(self._laid) if laid.column.kind in _COMFORTABLE]
         flexible.sort(key=lambda laid: laid.column.kind == "name")
@@ -110,7 +132,7 @@ class TerminalTable:
         if column.kind == "prose":
             wrapped = style._replace(width=laid.width).wrap(text, indent="")
             return [pad(line, laid.width) for line in wrapped]
-        if column.kind == "percent" and laid.tail:
+        if laid.has_bar:
             tail = " " + style.accent(style.bar(row[column.field] or 0, _BAR))
         else:
             tail = style.warning(laid.marks[index].ljust(laid.tail))
@@ -152,10 +174,10 @@ def shorten_all(names: list[str], indents: list[str], width: int, style: Style) 
     def fits(indent: str, name: str) -> bool:
         return len(indent) + text_width(name) <= width
 
-    for shorten in (_without_parameter_packages, _with_initials, _without_packages):
-        if all(map(fits, indents, names)):
-            break
-        names = [shorten(name) for name in names]
+    if not all(map(fits, indents, names)):
+        names = list(map(_without_parameter_packages, names))
+    if not all(map(fits, indents, names)):
+        names = _without_packages(names)
     fitted = []
     for indent, name in zip(indents, names, strict=True):
         if not fits(indent, name):
@@ -169,17 +191,17 @@ def _without_parameter_packages(name: str) -> str:
     return name if ":" in rest else head + bracket + _PACKAGE.sub("", rest)
 
 
-def _with_initials(name: str) -> str:
-    head, bracket, rest = name.partition("(")
+def _without_packages(names: list[str]) -> list[str]:
+    """Names that only their packages tell apart keep them."""
+    bare = {name: _without_package(name) for name in names}
+    uses = Counter(bare.values())
+    return [bare[name] if uses[bare[name]] == 1 else name for name in names]
+
+
+def _without_package(name: str) -> str:
+    head, bracket, _ = name.partition("(")
     package = _CLOJURE_NAMESPACE.match(head) or _PACKAGE.match(head + bracket)
-    if package is None:
-        return name
-    initials = "".join(f"{part[0]}." for part in package[0].split(".")[:-1])
-    return initials + head[package.end() :] + bracket + rest
-
-
-def _without_packages(name: str) -> str:
-    return re.sub(r"^(?:[a-z_]\.)+(?![\w$<>]*\()", "", name)
+    return name[package.end() :] if package else name
 
 
 def _indent(depth: int) -> str:

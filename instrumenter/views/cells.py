@@ -75,9 +75,9 @@ class Cells:
         if value is None:
             return self._unknown if column.kind in FIGURE_KINDS else ""
         if column.kind in _FORMATS:
-            sign = "+" if column.signed and value > 0 else ""
+            sign = "-" if value < 0 else "+" if column.signed and value > 0 else ""
             mark = "~" if column.field in (row.get("estimated_fields") or ()) else ""
-            return mark + sign + _FORMATS[column.kind](value)
+            return sign + mark + _FORMATS[column.kind](abs(value))
         if column.kind == "threads":
             return printable(threads_text(value))
         if column.kind == "stack":

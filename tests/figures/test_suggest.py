@@ -24,6 +24,27 @@ def test_it_centres_on_the_expensive_branch_without_hot_trivia(tmp_path):
     }
 
 
+def test_a_services_routes_are_kept_rather_than_its_start_up(tmp_path):
+    builder = Builder(duration_ns=8000 * MS).call("a.Main.main", wall=6000 * MS, cpu=6000 * MS)
+    for path, time in (
+        ("a.Web.list a.Dao$$SpringCGLIB$$0.load a.Dao.load", 600),
+        ("a.Web.price a.Tax.of", 380),
+        ("a.Web.ping", 20),
+    ):
+        frames = path.split()
+        for depth in range(1, len(frames)):
+            builder.call(" ".join(frames[:depth]), 10, thread="http-1")
+        builder.call(path, 10, time * MS, time * MS, thread="http-1")
+    text = wrench("suggest", builder.save(tmp_path / "a.wrench"), "-o", "-").stdout
+    assert "a.Dao.load, which took about 60% of the CPU time after start-up" in text
+    assert yaml.safe_load(text)["include"] == [
+        r"a\.Web\.list",
+        r"a\.Web\.price",
+        r"a\.Dao\.load",
+        r"a\.Tax\.of",
+    ]
+
+
 def test_it_replaces_no_config_that_it_was_not_told_to(tmp_path):
     (tmp_path / "next.yaml").write_text("mine")
     wrench("suggest", program_profile(tmp_path), cwd=tmp_path)

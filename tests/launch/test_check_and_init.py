@@ -36,6 +36,13 @@ def test_check_explains_each_pattern(ending_jar):
     assert "Mirror.main" not in report
 
 
+def test_a_pattern_like_no_name_gets_the_applications_own_packages():
+    program = compile_program("check", "com.example.Shapes")
+    hint = r"The application's own packages are 'com\.example\..*'."
+    assert hint in wrench("check", *program.wrench_arguments, "--include", r"ruff\..*").stdout
+    assert hint in profile(program, "--mode", "count", "--include", r"ruff\..*").stderr
+
+
 def test_check_by_method(ending_jar, tmp_path):
     config = tmp_path / "profile.yaml"
     config.write_text("match: method\ninclude: ['.*\\.work', '.*\\.Ending', '.*\\.desend']")

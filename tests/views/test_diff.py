@@ -3,9 +3,11 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
+from instrumenter.analysis.query import Query
 from instrumenter.compare.diff import Comparison
 from instrumenter.model import Sample
 from instrumenter.profile import Profile
+from tests.monitors.builder import stuck_bank
 from tests.views.builder import MAIN, MS, Builder, named, shop
 
 
@@ -95,6 +97,70 @@ def test_a_failure_names_the_row_and_the_stack_that_grew(cli, metric):
     gate(cli, shop(), shop(), f"{metric}=0%", exit_code=0)
 
 
+def test_a_tree_shows_the_paths_that_changed_below_their_callers(cli):
+    shop(adds=150).call(f"{MAIN} shop.Tax.of:7 shop.Tax.round", calls=4).save("new.wrench")
+    rows = json.loads(cli("diff", "app.wrench", "new.wrench", "-v", "tree", "-f", "json").out)
+    assert [(row["depth"], row["method"], row["change"], row["delta_calls"]) for row in rows] == [
+        (0, "shop.Main.main()", "grew", 0),
+        (1, "shop.Cart.add()", "grew", 50),
+        (2, "shop.Cart.check()", "grew", 50),
+        (1, "shop.Tax.of()", "same", 0),
+        (2, "shop.Tax.round()", "appeared", 4),
+        (2, "shop.Tax.of()", "same", 0),
+        (0, "shop.jobs.Import.run()", "same", 0),
+        (1, "shop.Cart.add()", "same", 0),
+    ]
+    assert rows[0]["delta_wall_ns"] == 150 * MS
+    table = cli("diff", "app.wrench", "new.wrench", "-v", "tree").out.splitlines()[3:8]
+    assert [line[10:].partition("(")[0] for line in table] == [
+        "  "[: row["depth"]] + row["method"].partition("(")[0] for row in rows[:5]
+    ]
+
+
+def test_real_allocation_is_shown_and_gated_although_no_row_changed(cli):
+    before, after = (shop(allocated_bytes=size) for size in (83_000_000, 1_210_000_000))
+    result = gate(cli, before, after, "allocated=10%", "--max-increase", "bytes=0", exit_code=1)
+    assert "real allocation went from 83.0 MB to 1.21 GB (+1,357.8%)" in result.out
+    assert "Nothing changed" not in result.out
+    assert "Failed: allocated=10% is exceeded" in result.err
+    assert "Passed: bytes=0%" in result.err
+    assert "Passed" in cli("diff", "new.wrench", "old.wrench", "--max-increase", "allocated=0").err
+
+
+def test_real_allocation_follows_the_threads():
+    bank = stuck_bank()
+    assert Comparison(bank, bank, Query(thread="teller-1")).allocated == (4 * MS, 4 * MS, False)
+
+
+def sampled(**samples):
+    builder = Builder("sample", sampling={"source": "async-profiler", "period_ns": 10 * MS})
+    for name, count in samples.items():
+        time = count * 10 * MS
+        stack = builder.stack(f"a.B.{name}")
+        builder.data.samples.append(Sample(builder.thread("main"), stack, count, time, time))
+    return builder
+
+
+def test_what_chance_explains_is_not_a_change(cli):
+    before = sampled(few=5, rare=1, many=400, gone=90).save("old.wrench")
+    after = sampled(few=1, many=600).save("new.wrench")
+    rows = json.loads(cli("diff", before, after, "-f", "json").out)
+    assert {row["method"]: row["change"] for row in rows} == {
+        "a.B.many()": "grew",
+        "a.B.gone()": "vanished",
+        "a.B.few()": "same",
+        "a.B.rare()": "same",
+    }
+    table = cli("diff", before, after, "--match", "few|many", columns=200).out
+    assert "+~50.0%" in table and "-~40.0 ms" in table and "80.0%" not in table
+
+
+@pytest.mark.parametrize(("calls", "change"), [(1, "same"), (1000, "grew")])
+def test_a_small_measured_time_needs_many_calls_to_have_changed(calls, change):
+    sides = (shop().call("a.B.small", calls, wall * MS).profile() for wall in (3, 7))
+    assert named(Comparison(*sides).rows())["a.B.small()"]["change"] == change
+
+
 def test_microseconds_of_jitter_do_not_fail_a_gate(cli):
     quick, slower = (Builder().call(MAIN, wall=wall) for wall in (2000, 9000))
     assert "Passed" in gate(cli, quick, slower, "wall=10%", exit_code=0).err
@@ -114,7 +180,8 @@ def test_markdown_suits_a_pull_request(cli):
         (shop, "calls=10", "calls=10%"),
         (shop, "call=10%", "Did you mean calls"),
         (shop, "calls=10% --match Nothing", "no row to judge"),
-        (shop, "calls=10% --view tree", "diff has no tree view"),
+        (shop, "calls=10% --view gc", "diff has no gc view"),
+        (shop, "allocated=10%", "old.wrench does not know what its threads allocated"),
         (shop, "calls=10% -f pprof", "diff cannot write pprof"),
         (lambda: shop("count"), "cpu=10%", "mode: count"),
         (lambda: Builder("sample"), "calls=10%", "mode: sample"),

@@ -59,6 +59,16 @@ def test_a_narrow_table_keeps_the_method_and_the_sorted_column(cli, hostile):
     assert "No room for" in out
 
 
+def test_packages_and_bars_go_before_a_name_is_cut_or_p99_is_dropped(cli):
+    builder = Builder()
+    for name in ("com.acme.shop.Seeder.lambda$seed$0", "com.acme.a.Id.of", "com.acme.b.Id.of"):
+        builder.call(name, wall=MS, cpu=MS)
+    _, _, titles, *rows = cli("report", builder.save("a.wrench"), columns=92).out.splitlines()[:6]
+    names = [row.split()[0] for row in rows]
+    assert names == ["Seeder.seed/lambda#0()", "com.acme.a.Id.of()", "com.acme.b.Id.of()"]
+    assert "p99" in titles and "█" not in rows[0]
+
+
 def test_the_footer_leads_from_a_method_to_its_stacks_to_their_threads(cli):
     def follow(out):
         return cli(*shlex.split(out[out.rindex("wrench report") :])[1:]).out

@@ -10,6 +10,7 @@ from instrumenter.analysis.time.figures import MethodFigures, SelfTime
 from instrumenter.analysis.time.idle import idle_ns
 from instrumenter.analysis.time.lines import LineFigures, line_figures
 from instrumenter.analysis.time.methods import method_figures
+from instrumenter.analysis.time.start_up import starting_mains
 from instrumenter.analysis.time.tree import self_times
 from instrumenter.analysis.totals import known_sum
 from instrumenter.model import OVERFLOW
@@ -25,11 +26,16 @@ def hot_line(profile: Analysis) -> Iterator[Finding]:
     whole = busy_ns(method_figures(profile))
     own = (part for part in method_figures(profile) if isinstance(part.method, int))
     methods = grouped(own, lambda part: profile.same_method[int(part.method)])
-    for parts in sorted(methods, key=busy_ns, reverse=True):
-        if busy_ns(parts) < max(LEAST_NS, whole * LEAST_PERCENT / 100):
-            return
-        if finding := _describe(profile, parts, 100 * busy_ns(parts) / whole):
-            yield finding
+    # A service's start-up comes last, and cannot hide what its requests cost.
+    mains = starting_mains(profile)
+    starts = [parts for parts in methods if profile.same_method[int(parts[0].method)] in mains]
+    work = [parts for parts in methods if all(parts is not start for start in starts)]
+    for group, of in ((work, whole - sum(map(busy_ns, starts))), (starts, whole)):
+        for parts in sorted(group, key=busy_ns, reverse=True):
+            if busy_ns(parts) < max(LEAST_NS, of * LEAST_PERCENT / 100):
+                break
+            if finding := _describe(profile, parts, 100 * busy_ns(parts) / whole):
+                yield finding
 
 
 def busy_ns(parts: list[MethodFigures]) -> int:
@@ -45,8 +51,13 @@ def _describe(profile: Analysis, parts: list[MethodFigures], percent: float) -> 
         if isinstance(leaf.subject, int) and profile.same_method[leaf.subject] == method
     ]
     stack = _dearest_stack(profile, leaves)
-    cpu = known_sum(part.self_cpu_ns for part in parts)
-    waits = cpu is not None and 2 * cpu < busy_ns(parts)
+    # Below a marker is a wait for a core or a collector, which the line did not ask for.
+    asleep = (
+        leaf.wall_ns - leaf.cpu_ns - idle_ns(profile, leaf)
+        for leaf in leaves
+        if leaf.cpu_ns is not None and not leaf.marker
+    )
+    waits = 2 * sum(asleep) > busy_ns(parts)
     if waits and OVERFLOW in profile.stack(stack):
         return None  # without its library frames, a wait cannot be told from idleness
     frames = own_frames(profile, stack)

@@ -50,7 +50,7 @@ def render_diff(comparison: Comparison, gate: Sequence[GateLine] = ()) -> str:
 def diff_sections_of(comparison: Comparison, gate: Sequence[GateLine] = ()) -> Json:
     catalog = Catalog(comparison.after)
     query = _narrowed(comparison)
-    selections = {view: comparison.select(view, query) for view in FIGURES}
+    selections = {view: comparison.select(view, query) for view in FIGURES if view != "tree"}
     filters = {"--match": query.match, "--thread": query.thread}
     sections = {
         "header": {
@@ -70,7 +70,7 @@ def diff_sections_of(comparison: Comparison, gate: Sequence[GateLine] = ()) -> J
                 for line in gate
             ],
             "warnings": list(map(printable, comparison.warnings())),
-            "totals": list(_totals(selections)),
+            "totals": [*_totals(selections), *_really_allocated(comparison)],
             "methods": _changes(catalog, selections["methods"]),
             "allocations": _changes(catalog, selections["allocations"]),
         },
@@ -110,6 +110,12 @@ def _totals(selections: dict[str, Selection]) -> Iterator[Json]:
                 "percent": percent(after - before, before),
                 "estimated": is_rough(rows, f"delta_{field}"),
             }
+
+
+def _really_allocated(comparison: Comparison) -> Iterator[Json]:
+    if real := comparison.allocated:
+        change = percent(real.after - real.before, real.before)
+        yield {"label": "Really allocated", "kind": "bytes", "percent": change, **real._asdict()}
 
 
 def _changes(catalog: Catalog, selection: Selection) -> Json:

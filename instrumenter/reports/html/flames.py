@@ -14,7 +14,8 @@ from instrumenter.analysis.time.weighted_stacks import (
     stacks_for,
     weighted_stacks,
 )
-from instrumenter.compare.diff import NOISE_NS, NOISE_PERCENT, Comparison, measures
+from instrumenter.compare.diff import Comparison, measures
+from instrumenter.compare.noise import NOISE_NS, NOISE_PERCENT, STANDARD_ERRORS, sample_ns
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.tables import Json
 from instrumenter.views.cells import printable
@@ -63,7 +64,10 @@ class Flames:
             for thread in profile.data.threads
         ]
         flames = {"parents": parents, "names": names, "included": sorted(self._included)}
-        noise = {"ns": NOISE_NS, "percent": NOISE_PERCENT} if len(self._profiles) > 1 else None
+        noise = None
+        if len(self._profiles) > 1:
+            noise = {"ns": NOISE_NS, "percent": NOISE_PERCENT, "errors": STANDARD_ERRORS}
+            noise["sample_ns"] = max(map(sample_ns, self._profiles))
         return {"flames": flames | {"threads": threads, "noise": noise, "why_empty": why_empty}}
 
     def _paths_of_stacks(self, profile: Analysis) -> dict[str, list[int]]:

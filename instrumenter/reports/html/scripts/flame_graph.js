@@ -107,12 +107,14 @@ function climb({ parents, names }, columns, widths, leaves, least) {
   return graph;
 }
 
-/** `heat` runs from -100, vanished, to 100, appeared, and is 0 within a clock's noise. */
+/** `heat` runs from -100, vanished, to 100, appeared, and is 0 within noise, as in compare/noise.py. */
 function withChanges(graph, noise) {
   const { before, after } = graph;
   const delta = after.map((each, frame) => each - before[frame]);
   const heat = delta.map((change, frame) => {
-    const least = noise ? Math.max(noise.ns, (before[frame] * noise.percent) / 100) : 0;
+    const sampled = graph.estimated[frame];
+    const byChance = noise && noise.errors * Math.sqrt(noise.sample_ns * sampled);
+    const least = noise ? Math.max(noise.ns, (before[frame] * noise.percent) / 100, byChance) : 0;
     if (Math.abs(change) <= least) return 0;
     const part = Math.floor((100 * Math.abs(change)) / Math.max(before[frame], after[frame]));
     return Math.sign(change) * Math.max(1, part);

@@ -36,7 +36,7 @@ export function isFigure(kind) {
 export function format(kind, value, { estimated = false, signed = false } = {}) {
   if (value == null) return "–";
   const sign = value < 0 ? "−" : signed && value > 0 ? "+" : "";
-  return (estimated ? (sign ? "~\u2009" : "~") : "") + sign + FORMATS[kind](Math.abs(value));
+  return sign + (estimated ? "~" : "") + FORMATS[kind](Math.abs(value));
 }
 
 export function counted(number, noun, plural = `${noun}s`) {

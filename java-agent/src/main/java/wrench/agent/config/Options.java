@@ -113,9 +113,7 @@ public final class Options {
 
   private static List<String> ownPackages(boolean matchMethods) {
     List<String> patterns = new ArrayList<>();
-    String classPath = System.getProperty("java.class.path", "");
-    for (String ofClasses :
-        OwnPackages.patterns(classPath, System.getProperty("sun.java.command", ""))) {
+for (String ofClasses : OwnPackages.ofThisJvm()) {
       patterns.add(matchMethods ? "(?:" + ofClasses + ")\\.[^.]+" : ofClasses);
     }
     return patterns;

@@ -33,7 +33,18 @@ public final class OwnPackages {
   private static final Set<String> RELOCATIONS =
       words("relocated repackaged shade shaded third_party thirdparty vendored");
 
+private static volatile List<String> ofThisJvm;
+
   private OwnPackages() {}
+
+  /** The {@link #patterns} of the running application, whose jar is read only once. */
+  public static List<String> ofThisJvm() {
+    if (ofThisJvm == null) {
+      String classPath = System.getProperty("java.class.path", "");
+      ofThisJvm = patterns(classPath, System.getProperty("sun.java.command", ""));
+    }
+    return ofThisJvm;
+  }
 
   /**
    * Regexes for class names, from {@code java.class.path} and {@code sun.java.command}; none if

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import wrench.agent.config.NamePattern;
+import wrench.agent.config.OwnPackages;
 import wrench.agent.config.Selector;
 import wrench.agent.core.Notes;
 import wrench.agent.hotspot.JvmFlags;
@@ -31,6 +32,7 @@ final class PatternReport {
     description.put("patterns", patterns);
     if (selector.hasUnmatchedPattern()) {
       description.put("loaded_classes", transformer.loadedNames());
+      description.put("own_packages", OwnPackages.ofThisJvm());
     }
     if (transformer.rewritesBoxes() && !JvmFlags.has("-XX:-EliminateAutoBox")) {
       notes.warn(
