@@ -17,7 +17,7 @@ Format = Annotated[
         "-f",
         metavar="FORMAT",
         help="table, markdown, rst, latex, csv, tsv or json; or, of the whole profile, html, "
-        "collapsed, speedscope or pprof. [default: from the extension of -o, else table]",
+        "collapsed, speedscope, pprof or perfetto. [default: from the extension of -o, else table]",
     ),
 ]
 Output = Annotated[
