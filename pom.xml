@@ -7,6 +7,15 @@
   <version>0.1.0</version>
   <packaging>pom</packaging>
 
+  <name>wrench</name>
+  <description>The agent of wrench, a JVM profiler, and its Spark plugin</description>
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>java-agent</module>
     <module>spark-plugin</module>

@@ -46,6 +46,7 @@
         <directory>..</directory>
         <targetPath>META-INF</targetPath>
         <includes>
+          <include>LICENSE</include>
           <include>THIRD-PARTY-NOTICES.md</include>
         </includes>
       </resource>

@@ -19,7 +19,7 @@ def agent_jar() -> Path:
 
         build_agent(_CHECKOUT, jar)
 
-    sources = ["pom.xml", "THIRD-PARTY*", "*/pom.xml", "*/src/main/**/*"]
+    sources = ["pom.xml", "LICENSE", "THIRD-PARTY*", "*/pom.xml", "*/src/main/**/*"]
     return _jar(AGENT_JAR, sources, build)
 
 

@@ -38,8 +38,10 @@ class _Laid:
     @cached_property
     def bare_width(self) -> int:
         """Of names without their packages."""
-        names = _without_packages(list(map(_without_parameter_packages, self.texts)))
-        widths = map(text_width, map(str.__add__, self.indents, names))
+        return self.width_of(_with_less_of_packages(self.texts, self.indents, 0))
+
+    def width_of(self, texts: list[str]) -> int:
+        widths = map(text_width, map(str.__add__, self.indents, texts))
         return max(len(self.column.title or ""), *widths)
 
     @cached_property
@@ -83,10 +85,7 @@ class TerminalTable:
         texts = [self._style.spell(cells.text(column, row)) for row in rows]
         indents = [_indent(row.get("depth") or 0) if column.kind == "name" else "" for row in rows]
         laid = _Laid(column, texts, indents, [cells.marks(column, row) for row in rows])
-        widths = (
-            len(indent) + text_width(text) for indent, text in zip(indents, texts, strict=True)
-        )
-        laid.width = max(len(column.title or ""), *widths)
+        laid.width = laid.width_of(texts)
         laid.has_bar = column.kind == "percent" and not column.signed
         return laid
 
@@ -112,7 +111,12 @@ class TerminalTable:
                 self._laid.remove(first)
             else:
                 break
-        # Names give way last.
+        for laid in (laid for laid in reversed(self._laid) if laid.column.kind == "name"):
+            if (over := excess(each.width for each in self._laid)) > 0:
+                room = max(laid.bare_width, laid.width - over)
+                laid.texts = _with_less_of_packages(laid.texts, laid.indents, room)
+                laid.width = laid.width_of(laid.texts)
+        # Names are cut last.
         flexible = [laid for laid in reversed(self._laid) if laid.column.kind in _COMFORTABLE]
         flexible.sort(key=lambda laid: laid.column.kind == "name")
         for floor in (comfortable, lambda laid: min(laid.width, _NARROWEST)):
@@ -169,21 +173,23 @@ class TerminalTable:
 
 
 def shorten_all(names: list[str], indents: list[str], width: int, style: Style) -> list[str]:
-    """Names that fit `width`. Packages go from all or none, so that names stay comparable."""
-
-    def fits(indent: str, name: str) -> bool:
-        return len(indent) + text_width(name) <= width
-
-    if not all(map(fits, indents, names)):
-        names = list(map(_without_parameter_packages, names))
-    if not all(map(fits, indents, names)):
-        names = _without_packages(names)
+    """Names that fit `width`."""
     fitted = []
-    for indent, name in zip(indents, names, strict=True):
-        if not fits(indent, name):
+    for indent, name in zip(indents, _with_less_of_packages(names, indents, width), strict=True):
+        if len(indent) + text_width(name) > width:
             name = re.sub(r"\([^):]{3,}\)", "(…)" if style.unicode else "(..)", name)
         fitted.append(indent + style.cut(name, max(_NARROWEST, width - len(indent))))
     return fitted
+
+
+def _with_less_of_packages(names: list[str], indents: list[str], width: int) -> list[str]:
+    """Packages go from all names or from none, so that names stay comparable."""
+
+    def fit(names: list[str]) -> bool:
+        return max(map(text_width, map(str.__add__, indents, names)), default=0) <= width
+
+    names = names if fit(names) else list(map(_without_parameter_packages, names))
+    return names if fit(names) else _without_packages(names)
 
 
 def _without_parameter_packages(name: str) -> str:

@@ -58,6 +58,9 @@ def test_a_wheel_from_the_sdist_needs_only_a_java_runtime(sources, tmp_path):
     (wheel,) = (sources / "dist").glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         (notice,) = [name for name in archive.namelist() if name.endswith("NOTICES.md")]
+        assert b"Apache License" in archive.read(
+            notice.replace("THIRD-PARTY-NOTICES.md", "LICENSE")
+        )
         assert b"INRIA, France Telecom" in archive.read(notice)
         assert b"The async-profiler authors" in archive.read(notice)
     wrench = install(wheel, tmp_path / "größe")
