@@ -23,8 +23,7 @@ class Allocated(NamedTuple):
         mark = "~" * self.estimated
         text = f"{mark}{format_bytes(self.before)} to {mark}{format_bytes(self.after)}"
         if self.before and self.changed:
-            change = 100 * (self.after - self.before) / self.before
-            text += f" ({'+' if change > 0 else '-'}{mark}{abs(change):,.1f}%)"
+            text += f" ({100 * (self.after - self.before) / self.before:+,.1f}%)"
         return text
 
 

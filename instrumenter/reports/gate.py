@@ -66,7 +66,7 @@ def _verdict_lines(comparison: Comparison, verdict: Verdict) -> Iterator[GateLin
             growth += "~" * old_total_estimated + amount(old_total)
         else:
             growth = f"grew: {limit.metric} {mark}{amount(before)} to {mark}{amount(after)} "
-            growth += f"(+{mark}{100 * (after - before) / before:,.1f}%)"
+            growth += f"(+{100 * (after - before) / before:,.1f}%)"
         site = sites.get(name)
         frames = [f"at {readable(frame)}" for frame in callers(site, site["stack"])] if site else []
         if len(frames) > _FRAMES_SHOWN:

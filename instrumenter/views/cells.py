@@ -50,6 +50,10 @@ def callers(row: Row, stack: list[str]) -> list[str]:
     return stack[1:] if stack and stack[0].startswith(f"{owner}.{member}(") else stack
 
 
+def _is_estimate(column: Column, row: Row) -> bool:
+    return column.field in (row.get("estimated_fields") or ())
+
+
 class Cells:
     """Formats the finished rows of one table."""
 
@@ -75,9 +79,9 @@ class Cells:
         if value is None:
             return self._unknown if column.kind in FIGURE_KINDS else ""
         if column.kind in _FORMATS:
-            sign = "-" if value < 0 else "+" if column.signed and value > 0 else ""
-            mark = "~" if column.field in (row.get("estimated_fields") or ()) else ""
-            return sign + mark + _FORMATS[column.kind](abs(value))
+            sign = "+" if column.signed and value > 0 else ""
+            mark = "~" if _is_estimate(column, row) and not column.signed else ""
+            return mark + sign + _FORMATS[column.kind](value)
         if column.kind == "threads":
             return printable(threads_text(value))
         if column.kind == "stack":
@@ -89,11 +93,12 @@ class Cells:
         return printable(self.readable(value) + (f" [{row['loader']}]" if twins else ""))
 
     def marks(self, column: Column, row: Row) -> str:
-        """The marks that go after a doubtful figure."""
+        """The marks that go after a doubtful figure. So does a change's `~`, away from its sign."""
         if row[column.field] is None:
             return ""
         cautions = (CAUTIONS[name] for name in row.get("cautions") or ())
-        return "".join(caution.mark for caution in cautions if column.field in caution.fields)
+        marks = "".join(caution.mark for caution in cautions if column.field in caution.fields)
+        return "~" * (column.signed and _is_estimate(column, row)) + marks
 
     def legend(self, columns: Sequence[Column]) -> list[str]:
         """What `~` means, if one of `columns` shows it."""

@@ -6,6 +6,7 @@ import pytest
 
 from instrumenter.reports.html import render
 from tests.html.browser import expect
+from tests.monitors.builder import stuck_bank
 from tests.views.builder import shop
 
 ZOOMED = re.compile(r"Tax\.of.*total50\.0 ms")
@@ -96,6 +97,16 @@ def test_a_narrow_window_keeps_the_main_figure_in_sight(show, shop_page):
         report.tab(tab)
         expect(report.find(".body .row").first.get_by_text(figure)).to_be_in_viewport(ratio=1)
         assert report.page.evaluate("document.body.scrollWidth") <= 360
+
+
+@pytest.mark.parametrize(("tab", "graph"), [("flame", ".flame"), ("timeline", ".timeline")])
+def test_a_narrow_window_leaves_a_graph_its_height(show, tab, graph):
+    builder = shop()
+    builder.profile()
+    report = show(render(stuck_bank(builder)), tab)
+    report.page.set_viewport_size({"width": 360, "height": 740})
+    expect(report.find(graph)).to_be_in_viewport(ratio=0.9)
+    assert report.find(graph).bounding_box()["height"] > 300
 
 
 def test_the_focus_never_falls_out_of_the_page(show, shop_page):

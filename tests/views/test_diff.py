@@ -152,7 +152,7 @@ def test_what_chance_explains_is_not_a_change(cli):
         "a.B.rare()": "same",
     }
     table = cli("diff", before, after, "--match", "few|many", columns=200).out
-    assert "+~50.0%" in table and "-~40.0 ms" in table and "80.0%" not in table
+    assert "+50.0%~" in table and "-40.0 ms~" in table and "80.0%" not in table
 
 
 @pytest.mark.parametrize(("calls", "change"), [(1, "same"), (1000, "grew")])

@@ -14,9 +14,10 @@ function cycleLink({ jvm, from_ns, to_ns }) {
 }
 
 /** The sentences that the summary of a run opens with, each with a link to what it is about. */
-export function opening({ found }) {
+export function opening({ found, why_empty }) {
+  if (!found.length) return h("p.calm", prose(why_empty));
   const first = found.filter((each) => each.opening).toSorted((a, b) => a.opening - b.opening);
-  return first.length && h("ol.opening", first.map(openingLine));
+  return h("ol.opening", first.map(openingLine));
 }
 
 function openingLine({ headline, command, cycle, holders, method }) {
@@ -47,12 +48,6 @@ export async function findingsCard(findings) {
   if (!found.length) return null;
   await loadStacks();
   return card("Findings", wholeRunMark(), growingList(found, finding, SHOWN_AT_FIRST));
-}
-
-export function noFindingsCard({ found, why_empty }) {
-  return (
-    !found.length && card("Findings", wholeRunMark(), h("ul.plain", h("li", prose(why_empty))))
-  );
 }
 
 function finding({ kind, evidence, cure, stacks, cycle, holders }) {

@@ -36,7 +36,9 @@ export function isFigure(kind) {
 export function format(kind, value, { estimated = false, signed = false } = {}) {
   if (value == null) return "–";
   const sign = value < 0 ? "−" : signed && value > 0 ? "+" : "";
-  return sign + (estimated ? "~" : "") + FORMATS[kind](Math.abs(value));
+  const text = sign + FORMATS[kind](Math.abs(value));
+  // Beside a sign, a ~ would read as a second one.
+  return estimated ? (sign ? `${text}\u2009~` : `~${text}`) : text;
 }
 
 export function counted(number, noun, plural = `${noun}s`) {

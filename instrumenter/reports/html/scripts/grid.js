@@ -95,6 +95,7 @@ export class Grid {
     const main = [
       order.column,
       table.column(table.sorted_by),
+      table.column("change") && columns.find(({ signed }) => signed),
       ...["time", "count"].map((kind) => columns.find((each) => each.kind === kind)),
     ].find((column) => column && isFigure(column.kind));
     const needed = [table.name_field, main?.field, order.column?.field, "line"];

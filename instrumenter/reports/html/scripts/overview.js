@@ -5,7 +5,7 @@ import { section, shownWindow, withRows } from "./data.js";
 import { wholeRunMark } from "./details.js";
 import { card, empty, fill, h, prose } from "./dom.js";
 import { amount, bar, breakdown, figure, isEstimate, partList } from "./figures.js";
-import { findingsCard, noFindingsCard, opening } from "./findings.js";
+import { findingsCard, opening } from "./findings.js";
 import { Painter } from "./flame_painters.js";
 import { flamePreview } from "./flame_preview.js";
 import { methodLink } from "./method_details.js";
@@ -31,19 +31,15 @@ export async function overview(tab) {
   const ranks = hottest(data, tab);
   const element = h(
     "div.page",
-    (!shownWindow() && opening(run.findings)) || headline(data),
+    (shownWindow() || !run.findings.found.length) && headline(data),
+    !shownWindow() && opening(run.findings),
     run.warnings.map((text) => h("p.warning", prose(text))),
     h("div.tiles", data.tiles.map(tile)),
     await findingsCard(run.findings),
     h(
       "div.columns",
       h("div", ranks.element, await flamePreview(Painter), mostMade(data)),
-      h(
-        "div",
-        timeCard(run.time),
-        trust(data.sources, [...data.facts, ...run.facts]),
-        noFindingsCard(run.findings),
-      ),
+      h("div", timeCard(run.time), trust(data.sources, [...data.facts, ...run.facts])),
     ),
   );
   return { element, show: ranks.show };
