@@ -285,7 +285,8 @@ def _columns(base: View) -> Iterator[Column]:
 def _change(row: Row, figures: tuple[Figure, ...]) -> str:
     moved = [figure.field for figure in figures if figure.title and figure.field in row["moved"]]
     # Samples find a small row in one run and miss it in the next.
-    if len(row["sides"]) == 1 and (moved or not row["by_chance"]):
+    is_noise = not moved and any(row[f"delta_{each.field}"] for each in figures if each.title)
+    if len(row["sides"]) == 1 and not is_noise:
         return "vanished" if row["sides"] == ("before",) else "appeared"
     if moved:
         return "grew" if row[f"delta_{moved[0]}"] > 0 else "shrank"
