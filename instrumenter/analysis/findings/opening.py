@@ -1,5 +1,6 @@
 """The few findings that a summary and a page open with."""
 
+import re
 from collections import Counter
 
 from instrumenter.analysis.core import Analysis
@@ -40,7 +41,11 @@ def headline_of(profile: Analysis, finding: Finding) -> str:
     text, frame = finding.headline or finding.evidence, frame_of(profile, finding)
     if frame is None or finding.kind == hot_lines.KIND or file_and_line(frame) in text:
         return text
-    return f"{text.removesuffix('.')}; see {frame_place(profile, frame)}."
+    place = frame_place(profile, frame)
+    name = place.partition(" (")[0]
+    if mention := re.search(rf"(?<= ){re.escape(name)}(?=[:,;]| |\.$)", text):
+        return text[: mention.start()] + place + text[mention.end() :]
+    return f"{text.removesuffix('.')}; see {place}."
 
 
 def follow_of(finding: Finding) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from heapq import nlargest
 from itertools import chain
 
 from instrumenter.analysis.core import Analysis
@@ -24,6 +25,7 @@ from instrumenter.analysis.locks.waits import (
     waited_ns,
 )
 from instrumenter.analysis.threads.timeline import all_timelines
+from instrumenter.analysis.time.sites import site_figures
 from instrumenter.analysis.windows import duration_of
 from instrumenter.model.monitors import CONTENDED_KINDS, LockUse, LockWait, WatchedThread
 from instrumenter.model.units import counted, format_time
@@ -160,13 +162,14 @@ def _describe_contention(
 
 
 def _share_of_their_lives(profile: Analysis, waits: list[LockWait], waited: int) -> float:
-    """0 unless each thread that waited was watched on its own."""
-    waiters = {(wait.recording, wait.thread_name) for wait in waits}
-    threads = (line.thread for line in all_timelines(profile))
-    known = [each for each in threads if (each.recording, each.name) in waiters]
-    if len({each.name for each in known}) < len(waiters) or any(t.members > 1 for t in known):
+    """0 unless each thread that waited was watched on its own. A waiter may be `worker-#`."""
+    waiters, jvm = {wait.thread_name for wait in waits}, waits[0].recording
+    threads = (line.thread for line in all_timelines(profile) if line.thread.recording == jvm)
+    known = [each for each in threads if waiters & {each.name, _pattern(each.name)}]
+    names = {name for each in known for name in (each.name, _pattern(each.name))}
+    if waiters - names or any(each.members > 1 for each in known):
         return 0
-    end = duration_of(profile, waits[0].recording)
+    end = duration_of(profile, jvm)
     alive = sum((each.ended_ns or end) - each.started_ns for each in known)
     return 100 * waited / max(alive, waited)
 
@@ -183,7 +186,8 @@ def idle_pool(profile: Analysis) -> Iterator[Finding]:
         if key in idle and (evidence := _small_tasks(profile, key[1], pool)):
             cure = "Give each task more work: a row or a batch rather than one item."
             names = distinct(thread.name for thread in pool)
-            yield Finding("idle-pool", evidence, cure, names, [idle[key]], key[1])
+            stacks = [idle[key], *_task_stacks(profile, names)]
+            yield Finding("idle-pool", evidence, cure, names, stacks, key[1])
 
 
 def _small_tasks(profile: Analysis, name: str, pool: list[WatchedThread]) -> str | None:
@@ -203,6 +207,15 @@ def _small_tasks(profile: Analysis, name: str, pool: list[WatchedThread]) -> str
         f"times, after {format_time(cpu / waits)} of CPU time on average, and were busy for "
         f"{cpu / alive:.0%} of their time."
     )
+
+
+def _task_stacks(profile: Analysis, names: list[str]) -> list[int | None]:
+    """The included code that these threads called most, if any has a stack."""
+    threads = profile.data.threads
+    sites = (
+        s for s in site_figures(profile) if s.stack is not None and threads[s.thread].name in names
+    )
+    return [site.stack for site in nlargest(1, sites, key=lambda site: site.calls or 0)]
 
 
 def _pattern(name: str) -> str:
