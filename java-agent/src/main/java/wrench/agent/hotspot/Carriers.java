@@ -17,10 +17,6 @@ public final class Carriers {
 
   private static long carrierOffset() {
     Class<?> type = Class.forName(Object.class.getModule(), "java.lang.VirtualThread");
-    try {
-      return type == null ? -1 : Fields.UNSAFE.objectFieldOffset(type, "carrierThread");
-    } catch (InternalError otherJdk) {
-      return -1;
-    }
+    return type == null ? -1 : Fields.offsetIfAny(type, "carrierThread");
   }
 }

@@ -45,11 +45,10 @@ public final class DefaultZone {
     return (TimeZone) Fields.get(TimeZone.class, CACHED);
   }
 
-  /** HotSpot keeps a class's static fields in its Class object. */
   private static long offset() {
     try {
-      return Fields.UNSAFE.objectFieldOffset(TimeZone.class, "defaultTimeZone");
-    } catch (InternalError otherJdk) {
+      return Fields.staticOffset(TimeZone.class, "defaultTimeZone");
+    } catch (InternalError | SecurityException otherJdk) {
       return -1;
     }
   }

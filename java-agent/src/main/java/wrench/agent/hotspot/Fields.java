@@ -14,6 +14,24 @@ public final class Fields {
 
   private Fields() {}
 
+  /** The offset of an instance field, or -1 if this JDK has none of that name. */
+  public static long offsetIfAny(Class<?> owner, String field) {
+    try {
+      return UNSAFE.objectFieldOffset(owner, field);
+    } catch (InternalError | RuntimeException otherJdk) {
+      return -1;
+    }
+  }
+
+  /** HotSpot keeps a class's static fields in its Class object, which is so their owner. */
+  public static long staticOffset(Class<?> owner, String field) {
+    try {
+      return UNSAFE.staticFieldOffset(owner.getDeclaredField(field));
+    } catch (NoSuchFieldException otherJdk) {
+      throw new InternalError(field, otherJdk);
+    }
+  }
+
   public static long idOf(Thread thread) {
     return UNSAFE.getLong(thread, THREAD_ID);
   }

@@ -12,9 +12,9 @@ public final class RecorderThreads {
 
   /** From JDK 19 on, a platform thread keeps its task in a holder. */
   private static final long HOLDER_OR_TASK =
-      offset(Thread.class, HOLDER == null ? "target" : "holder");
+      Fields.offsetIfAny(Thread.class, HOLDER == null ? "target" : "holder");
 
-  private static final long TASK = HOLDER == null ? 0 : offset(HOLDER, "task");
+  private static final long TASK = HOLDER == null ? 0 : Fields.offsetIfAny(HOLDER, "task");
 
   private RecorderThreads() {}
 
@@ -48,14 +48,6 @@ public final class RecorderThreads {
       }
     }
     return found;
-  }
-
-  private static long offset(Class<?> owner, String field) {
-    try {
-      return Fields.UNSAFE.objectFieldOffset(owner, field);
-    } catch (InternalError otherJdk) {
-      return -1;
-    }
   }
 
   private static List<Thread> shutdownHooks() {

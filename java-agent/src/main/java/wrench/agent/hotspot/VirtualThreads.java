@@ -195,7 +195,7 @@ public final class VirtualThreads {
     }
   }
 
-  /** Null until the JDK has initialised the class. HotSpot keeps statics in the Class object. */
+  /** Null until the JDK has initialised the class. */
   private static Object staticField(Class<?> owner, long offset) {
     return Fields.get(owner, offset);
   }
@@ -214,8 +214,8 @@ public final class VirtualThreads {
     static final Class<?> FLOCK_SCOPE =
         jdkClass("jdk.internal.misc.ThreadFlock$ThreadContainerImpl");
 
-    static final long REGISTRY = offset(CONTAINERS, "CONTAINER_REGISTRY");
-    static final long UNCONTAINED = offset(TRACKING_ROOT, "VTHREADS");
+    static final long REGISTRY = Fields.staticOffset(CONTAINERS, "CONTAINER_REGISTRY");
+    static final long UNCONTAINED = Fields.staticOffset(TRACKING_ROOT, "VTHREADS");
     static final long PER_TASK_THREADS = offset(PER_TASK, "threads");
     static final long POOL_THREADS = offset(POOL, "virtualThreads");
     static final long INNERMOST_SCOPE = offset(Thread.class, "headStackableScopes");

@@ -1,5 +1,7 @@
 package wrench.agent.jdk;
 
+import java.lang.reflect.Field;
+
 /** The signatures of {@code jdk.internal.misc.Unsafe}, which takes its place in the built jar. */
 public final class Unsafe {
   private Unsafe() {}
@@ -7,6 +9,8 @@ public final class Unsafe {
   public static native Unsafe getUnsafe();
 
   public native long objectFieldOffset(Class<?> owner, String field);
+
+  public native long staticFieldOffset(Field field);
 
   public native Object allocateInstance(Class<?> type) throws InstantiationException;
 

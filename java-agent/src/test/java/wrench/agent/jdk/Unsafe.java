@@ -1,6 +1,8 @@
 package wrench.agent.jdk;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -30,7 +32,17 @@ public final class Unsafe {
     return new Unsafe();
   }
 
+  public long staticFieldOffset(Field field) {
+    return (long) call("staticFieldOffset", field);
+  }
+
+  /** As strict as JDK 26, which refuses a static field. */
   public long objectFieldOffset(Class<?> owner, String field) {
+    for (Field declared : owner.getDeclaredFields()) {
+      if (declared.getName().equals(field) && Modifier.isStatic(declared.getModifiers())) {
+        throw new AssertionError(declared + " is static");
+      }
+    }
     return (long) call("objectFieldOffset", owner, field);
   }
 

@@ -33,6 +33,9 @@ public final class JdkLocks {
 
   private JdkLocks() {}
 
+  /** Throws now what would otherwise strike in a probe, on a JDK whose locks have other fields. */
+  static void load() {}
+
   /** The object that a lock, its read and write halves and its conditions all have in common. */
   public static Object coreOf(Object lock) {
     long offset = -1;

@@ -19,6 +19,13 @@ public final class LocksFeature implements Feature {
       return null;
     }
     BootClasses.define("WrenchProbe0Locks");
+    try {
+      JdkLocks.load();
+    } catch (InternalError | LinkageError otherJdk) {
+      throw new IllegalArgumentException(
+          "`locks: trace` does not know this JDK's locks. Upgrade wrench, or use"
+              + " `locks: contention`");
+    }
     return new LockRewrite();
   }
 
