@@ -57,6 +57,7 @@ public final class LoadedClasses {
     instrumentation.removeTransformer(transformer);
     Set<Class<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     boolean all = true;
+    instrumentation.addTransformer(transformer.keptProbes, true);
     // A class that was being defined as the transformer left shows only at a second look.
     for (int look = 0; look < 2 && transformer.rewrites(); look++) {
       List<Class<?>> rewritten = new ArrayList<>();
@@ -66,6 +67,15 @@ public final class LoadedClasses {
         }
       }
       all &= retransform(rewritten, false);
+    }
+    instrumentation.removeTransformer(transformer.keptProbes);
+    for (String name : transformer.keptProbes.unrestored) {
+      all = false;
+      transformer.notes.warn(
+          "not-restored",
+          name
+              + " keeps its idle probes: another tool, such as the flight recorder, has copied"
+              + " them into it.");
     }
     transformer.methods.counters.release(transformer.methods.all(), all);
     return all;

@@ -30,6 +30,7 @@ public final class Transformer implements ClassFileTransformer {
   final Notes notes;
   final SeenClasses seen = new SeenClasses();
 
+  final KeptProbes keptProbes;
   private final Mode mode;
   private final List<ExtraRewrite> extras;
   private final Set<String> loadedNames = ConcurrentHashMap.newKeySet();
@@ -42,6 +43,7 @@ public final class Transformer implements ClassFileTransformer {
     this.extras = extras;
     this.methods = methods;
     this.notes = notes;
+    keptProbes = new KeptProbes(methods);
     methods.budget.charge(SeenClasses.BYTES);
     if (selector.mayReachJdk()) {
       Prerequisites.load();
@@ -87,7 +89,9 @@ public final class Transformer implements ClassFileTransformer {
       // Asking a class loader for the probes runs the application's code.
       mark = suspended == null ? null : suspended.markPlainCalls();
       String name = internalName != null ? internalName : new ClassReader(bytes).getClassName();
-      byte[] rewritten = transform(loader, name.replace('/', '.'), jdk, bytes);
+      name = name.replace('/', '.');
+      boolean done = redefined != null && keptProbes.areCurrent(name, loader, bytes);
+      byte[] rewritten = done ? null : transform(loader, name, jdk, bytes);
       SlowPath.endRewriting(worked);
       SlowPath.endOwnAllocation(allocated);
       return rewritten;
