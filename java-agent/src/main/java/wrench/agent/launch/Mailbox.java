@@ -9,10 +9,9 @@ import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import wrench.agent.output.Json;
+import wrench.agent.output.Renaming;
 import wrench.agent.rewrite.LoadedClasses;
 
 /**
@@ -82,7 +81,8 @@ final class Mailbox implements LoadedClasses.Progress {
   /** wrench locks a file for as long as it listens, and the system frees that however it ends. */
   synchronized boolean isAbandoned() {
     File lock = new File(folder, "owner");
-    if ("self".equals(owner)) {
+    // A JVM that wrench launched ends with it, and a channel would start the JDK's network code.
+    if (owner == null || "self".equals(owner)) {
       return !lock.exists();
     }
     try (RandomAccessFile file = new RandomAccessFile(lock, "r")) {
@@ -101,6 +101,6 @@ final class Mailbox implements LoadedClasses.Progress {
   }
 
   static void move(File from, File to) throws IOException {
-    Files.move(from.toPath(), to.toPath(), StandardCopyOption.ATOMIC_MOVE);
+    Renaming.replace(from, to);
   }
 }

@@ -5,8 +5,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.Deflater;
@@ -51,7 +49,7 @@ public final class ProfileFile {
       } catch (UncheckedIOException failure) {
         throw failure.getCause();
       }
-      Files.move(draft.toPath(), target.toPath(), StandardCopyOption.ATOMIC_MOVE);
+      Renaming.replace(draft, target);
     } finally {
       draft.delete();
     }
