@@ -1,10 +1,11 @@
 package wrench.agent.config;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -35,7 +36,7 @@ public final class Launchers {
               + " org.gradle. worker.org.gradle. xsbt.boot. sbt. org.junit. junit. org.testng."
               + " com.intellij.rt. org.eclipse.jdt.internal.junit. org.apache.spark."
               + " org.apache.catalina.startup. org.eclipse.jetty.start. org.jboss.modules."
-              + " io.quarkus.bootstrap. com.sun.tools. sun. jdk.")
+              + " io.quarkus.bootstrap. net.bytebuddy.agent. com.sun.tools. sun. jdk.")
           .split(" ");
 
   /** A class path may name a home folder. */
@@ -139,7 +140,7 @@ public final class Launchers {
       String folder = folders.remove();
       String[] names = new File(root, folder).list();
       for (String name : names == null ? new String[0] : names) {
-        if (name.endsWith(extension) && !name.startsWith("module-info.")) {
+        if (OwnPackages.showsOwnPackage(name, extension)) {
           packages.add(folder.replace('/', '.'));
         } else if (name.indexOf('.') < 0 && name.indexOf('-') < 0) {
           folders.add(folder + name + "/");
@@ -151,7 +152,7 @@ public final class Launchers {
   private static void addPackages(ZipFile jar, Set<String> packages) {
     for (Enumeration<? extends ZipEntry> all = jar.entries(); all.hasMoreElements(); ) {
       String name = all.nextElement().getName();
-      if (name.endsWith(".class") && name.indexOf('-') < 0) {
+      if (OwnPackages.showsOwnPackage(name, ".class") && name.indexOf('-') < 0) {
         packages.add(name.substring(0, name.lastIndexOf('/') + 1).replace('/', '.'));
       }
     }
@@ -164,9 +165,8 @@ public final class Launchers {
     for (int i = 1; i < words.length; i++) {
       path += (i == 1 ? "" : " ") + words[i];
       if (new File(path).isFile()) {
-        try {
-          String source =
-              new String(Files.readAllBytes(new File(path).toPath()), StandardCharsets.UTF_8);
+        try (InputStream in = new FileInputStream(path)) {
+          String source = new String(in.readAllBytes(), StandardCharsets.UTF_8);
           Matcher declared = Pattern.compile("(?m)^\\s*package\\s+([^\\s;]+)\\s*;").matcher(source);
           packages.add(declared.find() ? declared.group(1) + "." : "");
         } catch (IOException unreadable) {

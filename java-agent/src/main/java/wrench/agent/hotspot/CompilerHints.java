@@ -1,7 +1,10 @@
 package wrench.agent.hotspot;
 
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.instrument.Instrumentation;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -49,7 +52,9 @@ public final class CompilerHints {
     try {
       Path file = PrivateFiles.create(Path.of(System.getProperty("java.io.tmpdir")), ".json");
       try {
-        Files.writeString(file, directives);
+        try (OutputStream out = new FileOutputStream(file.toFile())) {
+          out.write(directives.getBytes(StandardCharsets.US_ASCII));
+        }
         DiagnosticCommands.execute(instrumentation, "Compiler.directives_add \"" + file + '"');
       } finally {
         Files.delete(file);

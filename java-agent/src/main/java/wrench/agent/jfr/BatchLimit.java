@@ -16,10 +16,19 @@ final class BatchLimit {
 
   private static final double SHORTEST_NANOS = 250e6;
 
-  private final long allowedBytes = Runtime.getRuntime().maxMemory() / 8;
+  /** The recorder's memory holds a little more, and then drops the oldest events. */
+  private static final long FILE_BYTES_IN_MEMORY = 8L << 20;
+
+  private final long readableBytes = Runtime.getRuntime().maxMemory() / 4;
+  private final long allowedBytes =
+      Math.min(readableBytes, HEAP_BYTES_PER_FILE_BYTE * FILE_BYTES_IN_MEMORY) / 2;
   private volatile double longestNanos = allowedBytes / MOST_HEAP_BYTES_PER_NANO;
 
   BatchLimit() {}
+
+  static boolean mayHaveOverflowed(Path file) throws IOException {
+    return Files.size(file) > FILE_BYTES_IN_MEMORY;
+  }
 
   boolean isReached(long batchNanos) {
     return batchNanos > longestNanos;
@@ -34,7 +43,7 @@ final class BatchLimit {
         bytes > allowedBytes
             ? Math.max(fits, SHORTEST_NANOS)
             : Math.max(longestNanos, Math.min(fits, 2.0 * batchNanos));
-    if (bytes > 2 * allowedBytes) {
+    if (bytes > readableBytes) {
       throw new IOException("reading them could have filled the heap. Raise -Xmx.");
     }
     return file;

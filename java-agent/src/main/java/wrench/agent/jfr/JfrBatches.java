@@ -1,34 +1,40 @@
 package wrench.agent.jfr;
 
-import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import jdk.jfr.FlightRecorder;
 import jdk.jfr.RecordingState;
 import wrench.agent.core.Recording;
 import wrench.agent.hotspot.DefaultZone;
-import wrench.agent.hotspot.PrivateFiles;
+import wrench.agent.hotspot.EarlySettings;
 
 /**
- * Runs the flight recorder as a series of recordings, each with its own file.
+ * Runs the flight recorder as a series of recordings, each with its own file. Where they can,
+ * they stay in the recorder's memory until the disk is known to have room.
  *
  * <p>The recorder's own shutdown hook destroys it, so every call into it holds the lock that the
  * JVM's shutdown takes first. No caller may hold a lock that the agent's exit needs.
  */
 final class JfrBatches {
-  /** The recorder aborts the JVM if it cannot write, so it never gets near a full disk. */
-  private static final long LEAST_FREE_BYTES = 100L << 20;
+  /** In memory, the JDKs between these forget a thread that has ended, and so lose its events. */
+  private static final boolean CAN_STAY_IN_MEMORY = Runtime.version().feature() == 11 || Runtime.version().feature() >= 21;
 
   final Object shutdownLock = Class.forName(Object.class.getModule(), "java.lang.Shutdown");
 
   private final Recording recording;
   private final List<JfrFeed.Listener> listeners;
-  private final File temporary = new File(System.getProperty("java.io.tmpdir"));
+  private final JfrDisk disk = new JfrDisk();
 
   /** A batch is listed before it has anything to clean up, and stays until that is done. */
   private final List<Batch> all = new CopyOnWriteArrayList<>();
 
+  private final OtherRecordings others;
+  private boolean joined;
+  private JfrExit exit;
   private volatile Batch open;
   private volatile boolean ended;
   private volatile int started;
@@ -36,8 +42,14 @@ final class JfrBatches {
   private volatile Throwable failure;
 
   static final class Batch {
-    jdk.jfr.Recording recorder;
+    volatile jdk.jfr.Recording recorder;
+    Map<String, String> settings;
+    JfrClock clock;
     Path file;
+
+    /** Whether it stayed in the recorder's memory, and that has been written to its file. */
+    boolean dumped;
+
     long startedAt;
     long from;
     long until = Long.MAX_VALUE;
@@ -49,7 +61,10 @@ final class JfrBatches {
 
     volatile boolean closed;
 
-    boolean isIn(RecordingState state) {
+    /** The recorder's own shutdown hook may have stopped it, and written its file. */
+boolean runsInMemory() { return isIn(RecordingState.RUNNING) && !recorder.isToDisk(); }
+
+boolean isIn(RecordingState state) {
       return recorder != null && recorder.getState() == state;
     }
   }
@@ -57,6 +72,7 @@ final class JfrBatches {
   JfrBatches(Recording recording, List<JfrFeed.Listener> listeners) {
     this.recording = recording;
     this.listeners = listeners;
+    others = new OtherRecordings(all, recording.classes.instrumentation, recording.notes);
   }
 
   /** Null while the recorder is not running. */
@@ -73,7 +89,7 @@ final class JfrBatches {
   }
 
   boolean diskHasRoom() {
-    return temporary.getUsableSpace() >= LEAST_FREE_BYTES;
+    return disk.hasRoom();
   }
 
   /** No batch starts from now on. */
@@ -100,14 +116,25 @@ final class JfrBatches {
       DefaultZone zone = new DefaultZone();
       try {
         Batch last = open;
-        open = !ended && (first || last != null) ? start() : null;
-        if (last != null && open != null) {
-          last.until = open.from;
+        boolean wanted = last != null || (first && !ended);
+        boolean room = wanted && hasRoom(last);
+        if (room && last != null && last.runsInMemory()) {
+          dump(last);
+        }
+        open = room && !ended ? start() : null;
+        if (last != null && open != null && !last.dumped && open.recorder.isToDisk()) {
+          // Both files have the time in which both ran.
+          last.until = open.from = open.startedAt;
         }
         for (Batch batch : all) {
           if (batch != open) {
             close(batch);
           }
+        }
+        if (open != null) {
+          others.adapt();
+        } else {
+          leaveRecorder();
         }
       } catch (RuntimeException | Error fault) {
         ended = true;
@@ -160,30 +187,102 @@ final class JfrBatches {
     }
   }
 
+  /** Without room, what the running batch has in memory is dropped. It may be null. */
+  private boolean hasRoom(Batch running) {
+    try {
+      disk.requireRoom();
+      return true;
+    } catch (IOException full) {
+disk.releaseRoom();
+      if (running != null && running.runsInMemory()) {
+        writeNoMore(running);
+        running.ran = false;
+      }
+      giveUp(full.getMessage());
+      return false;
+    }
+  }
+
+  private void dump(Batch batch) {
+    try {
+      batch.recorder.dump(batch.file);
+      batch.dumped = true;
+    } catch (IOException unwritable) {
+      batch.ran = false;
+      giveUp(unwritable.toString());
+    }
+    writeNoMore(batch);
+  }
+
+  private static void writeNoMore(Batch batch) {
+    try {
+      batch.recorder.setDumpOnExit(false);
+      batch.recorder.setDestination(null);
+    } catch (IOException withoutAFile) {
+      throw new UncheckedIOException(withoutAFile);
+    }
+  }
+
+  private void joinRecorder() {
+    EarlySettings.recorderStarts();
+    JfrSetup.initialise(recording);
+    FlightRecorder.addListener(others);
+    Runnable checkDisk =
+        new Runnable() {
+          @Override
+          public void run() {
+            for (Batch batch : all) {
+              if (batch.isIn(RecordingState.RUNNING)) {
+                hasRoom(batch);
+              }
+            }
+          }
+        };
+    exit = JfrExit.install(checkDisk, recording.notes);
+  }
+
+  private void leaveRecorder() {
+disk.releaseRoom();
+    if (joined) {
+      FlightRecorder.removeListener(others);
+    }
+    if (exit != null) {
+      exit.uninstall();
+    }
+    joined = false;
+    exit = null;
+  }
+
   private Batch start() {
     Batch batch = new Batch();
     all.add(batch);
     try {
-      if (!diskHasRoom()) {
-        throw new IOException("less than 100 MB are free in " + temporary);
+      batch.file = disk.newFile();
+if (!CAN_STAY_IN_MEMORY) { disk.reserveRoom(); }
+      if (!joined) {
+        joined = true;
+        joinRecorder();
       }
-      batch.file = PrivateFiles.create(temporary.toPath(), ".jfr");
-      JfrSetup.initialise(recording);
+      batch.clock = new JfrClock(recording);
       batch.recorder = new jdk.jfr.Recording();
       batch.recorder.setName("wrench");
       batch.recorder.setDestination(batch.file);
-    } catch (IOException unwritable) {
-      giveUp(unwritable.getMessage());
+    } catch (IOException | ReflectiveOperationException cannot) {
+      giveUp(cannot.toString());
       return null;
     }
     batch.recorder.setDumpOnExit(true);
     for (JfrFeed.Listener listener : listeners) {
       listener.configure(batch.recorder, started);
     }
+    boolean alone = !others.anyRuns(false);
+    batch.settings = batch.recorder.getSettings();
+    batch.recorder.setSettings(DormantEvents.added(batch.settings, alone));
+    batch.recorder.setToDisk(!alone || !CAN_STAY_IN_MEMORY);
+JfrSetup.writeOnlyWhenFull(recording.classes.instrumentation, batch.recorder);
     batch.recorder.start();
-    long now = System.nanoTime() - recording.startedAt;
-    batch.from = started++ == 0 ? 0 : now;
-    batch.startedAt = now;
+    started++;
+    batch.startedAt = System.nanoTime() - recording.startedAt;
     batch.ran = true;
     return batch;
   }

@@ -1,8 +1,6 @@
 package wrench.agent.jfr;
 
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -38,8 +36,7 @@ public final class JfrFeed {
   private static final long HEAP_BYTES_TO_TURN = 3L << 20;
 
   private final Recording recording;
-  private final Instant origin = Instant.now();
-  private final long originNanos = System.nanoTime();
+
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final JfrBatches batches;
   private final AtomicBoolean asked = new AtomicBoolean();
@@ -47,6 +44,8 @@ public final class JfrFeed {
   private final BatchLimit limit = new BatchLimit();
   private volatile boolean wanted;
   private volatile boolean lostEvents;
+
+  private JfrClock clock;
 
   public JfrFeed(Recording recording) {
     this.recording = recording;
@@ -86,9 +85,13 @@ public final class JfrFeed {
     return lostEvents || batches.hasFailed();
   }
 
-  /** The nanoseconds from the start of the recording to the instant. */
-  public long sinceStart(Instant instant) {
-    return Duration.between(origin, instant).toNanos() + originNanos - recording.startedAt;
+  /** For the event being delivered: the nanoseconds from the start of the recording to its own. */
+  public long startOf(RecordedEvent event) {
+    return clock.startOf(event) - recording.startedAt;
+  }
+
+  public long endOf(RecordedEvent event) {
+    return startOf(event) + event.getDuration().toNanos();
   }
 
   /** Hands the listeners what has happened so far, unless the heap is short of room. */
@@ -140,6 +143,7 @@ public final class JfrFeed {
 
   private boolean mayStart() {
     wanted = true;
+
     return !asked.get()
         && recording.notes.heapCanSpare(HEAP_BYTES_TO_START)
         && !asked.getAndSet(true);
@@ -162,7 +166,7 @@ public final class JfrFeed {
         LockSupport.parkNanos(PATIENCE_STEP_NANOS);
       }
       synchronized (this) {
-        last.written = true;
+        last.written = last.ran;
         last.closed = true;
       }
     }
@@ -185,18 +189,26 @@ public final class JfrFeed {
     return thread;
   }
 
+  private RecordingFile open(Batch batch, long until) throws IOException {
+    clock = batch.clock;
+    clock.readRate(batch.file);
+    return new RecordingFile(limit.admit(batch.file, until - batch.startedAt));
+  }
+
   private synchronized void deliver() {
     for (Batch batch = batches.nextWritten(); batch != null; batch = batches.nextWritten()) {
       long until = Math.min(batch.until, recording.elapsedNanos());
       boolean whole = false;
-      try (RecordingFile events =
-          new RecordingFile(limit.admit(batch.file, until - batch.startedAt))) {
+      try (RecordingFile events = open(batch, until)) {
         while (events.hasMoreEvents()) {
           RecordedEvent event = events.readEvent();
-          long at = sinceStart(event.getEndTime());
+          long at = endOf(event);
           for (int i = 0; at >= batch.from && at < until && i < listeners.size(); i++) {
             listeners.get(i).accept(event);
           }
+        }
+        if (!batch.recorder.isToDisk() && BatchLimit.mayHaveOverflowed(batch.file)) {
+          throw new IOException("the flight recorder's memory was full.");
         }
         whole = true;
       } catch (IOException unreadable) {

@@ -7,6 +7,7 @@ import wrench.agent.config.Options;
 import wrench.agent.core.Recording;
 import wrench.agent.features.FeatureContext;
 import wrench.agent.features.Monitor;
+import wrench.agent.hotspot.EarlySettings;
 import wrench.agent.hotspot.ThreadMeters;
 import wrench.agent.jfr.JfrFeed;
 import wrench.agent.output.TotalsReading;
@@ -33,6 +34,7 @@ final class ActiveRecording {
 
     this.recording = recording;
     this.kept = kept;
+    EarlySettings.agentStarts();
     jfr = kept && ThreadMeters.hasModule("jdk.jfr") ? new JfrFeed(recording) : null;
     monitors.add(new Upkeep(recording));
     if (kept) {
@@ -63,6 +65,7 @@ final class ActiveRecording {
         recording.notes.error("collecting", fault);
       }
     }
+    warnOfLateSettings();
   }
 
   /** The caller holds no lock. */
@@ -94,10 +97,27 @@ final class ActiveRecording {
   void stop() {
     try {
       stopRecording();
+      warnOfLateSettings();
     } finally {
       if (jfr != null) {
         jfr.end();
       }
+    }
+  }
+
+  private void warnOfLateSettings() {
+    try {
+      List<String> late = EarlySettings.changed();
+      if (!late.isEmpty()) {
+        recording.notes.warn(
+            "early-start",
+            "The application set "
+                + String.join(", ", late)
+                + " in its code. The JDK reads such a property only once, and under wrench may have"
+                + " done so already. Give it on the command line, with -D.");
+      }
+    } catch (RuntimeException | Error fault) {
+      recording.notes.error("reading the system properties", fault);
     }
   }
 

@@ -72,8 +72,8 @@ final class JfrBlocks implements JfrFeed.Listener {
     Block block =
         new Block(
             thread.getJavaThreadId(), nameOf(thread), waiting, stacks.of(event.getStackTrace()));
-    block.from = Math.max(jfr.sinceStart(event.getStartTime()), 0);
-    block.to = jfr.sinceStart(event.getEndTime());
+    block.from = Math.max(jfr.startOf(event), 0);
+    block.to = jfr.endOf(event);
     block.timed = true;
     block.virtual = isVirtual(thread);
     RecordedThread owner = type.equals(ENTER) ? event.getThread("previousOwner") : null;

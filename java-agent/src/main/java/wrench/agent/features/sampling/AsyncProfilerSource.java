@@ -110,7 +110,7 @@ final class AsyncProfilerSource implements SampleSource {
   }
 
   private void startBatch() throws IOException {
-    File path = PrivateFiles.create(Path.of(System.getProperty("java.io.tmpdir")), ".jfr").toFile();
+    File path = newFile();
     InputStream opened = null;
     try {
       opened = new FileInputStream(path);
@@ -137,6 +137,15 @@ final class AsyncProfilerSource implements SampleSource {
       if (opened != null && file != opened) {
         opened.close();
       }
+    }
+  }
+
+  private static File newFile() throws IOException {
+    String folder = System.getProperty("java.io.tmpdir");
+    try {
+      return PrivateFiles.create(Path.of(folder), ".jfr").toFile();
+    } catch (IOException unwritable) {
+      throw new IOException(folder + " is not writable; set -Djava.io.tmpdir to a folder that is");
     }
   }
 

@@ -109,7 +109,7 @@ final class JfrSource implements SampleSource, JfrFeed.Listener {
       add(event, event.getThread("sampledThread"), running);
     } else if (type.equals("jdk.SafepointLatency")) {
       if (event.getDuration().compareTo(LATE) >= 0) {
-        late.add(recording.startedAt + jfr.sinceStart(event.getStartTime()));
+        late.add(recording.startedAt + jfr.startOf(event));
       }
     } else if (hasAllocationSamples()) {
       // A user's own recording may enable the older events too, which would count twice.
@@ -177,7 +177,7 @@ final class JfrSource implements SampleSource, JfrFeed.Listener {
     boolean virtual = thread.hasField("virtual") && thread.getBoolean("virtual");
     String name =
         virtual && thread.getJavaName().isEmpty() ? "virtual-" + id : thread.getJavaName();
-    Sample sample = new Sample(id, name, recording.startedAt + jfr.sinceStart(event.getEndTime()));
+    Sample sample = new Sample(id, name, recording.startedAt + jfr.endOf(event));
     sample.virtual = virtual;
     if (!known.containsKey(trace)) {
       known.put(trace, stacks.read(trace).asSample());
