@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import all_jdks, compile_program, profile, wrench
+from tests.safety.agent import agent_flag, snapshot_where
+from tests.support import all_jdks, compile_program, profile, running, wrench
 
 BOOK = "com.example.Booking.book(int)"
 ENTER = "com.example.Booking.enter(int)"
@@ -26,9 +27,10 @@ def booking(jdk):
     return run
 
 
-@pytest.mark.parametrize("mode", ["adaptive", "sample"])
-def test_a_queue_of_one_second_has_its_time_and_its_blocks(booking, mode):
-    run, waited = booking("lock", 40, 1, 25, mode=mode)
+@pytest.mark.parametrize(("mode", "sampler"), [("adaptive", "auto"), ("sample", "jfr")])
+def test_a_queue_of_one_second_has_its_time_and_its_blocks(booking, mode, sampler):
+    run, waited = booking("lock", 40, 1, 25, mode=mode, sampler=sampler)
+    assert run.row("methods", BOOK)["wall_ns"] == pytest.approx(waited, rel=0.3)
     row = run.row("locks", BOOK)
     assert row["lock"] == "java.util.concurrent.locks.ReentrantLock"
     assert row["wait_ns"] == pytest.approx(waited, rel=0.15)
@@ -72,3 +74,25 @@ def test_a_wait_for_a_monitor_counts_once(booking, locks):
 def test_an_empty_view_names_the_threads_that_the_jvm_hides(booking):
     run, _ = booking("lock", 1, 1, 1, mode="off", jvm_options=["-Djdk.trackAllThreads=false"])
     assert "jdk.trackAllThreads" in run.rows("locks").why_empty
+    assert "cannot see a deadlock through a StampedLock" in run.rows("findings").why_empty
+
+
+def test_deadlocks_through_virtual_threads_and_read_locks(jdk, tmp_path):
+    program = compile_program("virtual", "com.example.Knots", release=21)
+    path = tmp_path / "run.wrench"
+
+    def cycles(run):
+        return {
+            frozenset(row["threads"]) for row in run.rows("findings") if row["kind"] == "deadlock"
+        }
+
+    flag = agent_flag(path, mode="off", interval=50)
+    with running([jdk.tool("java"), flag, *program.java_arguments]) as jvm:
+        run = snapshot_where(path, lambda run: len(cycles(run)) >= 5)
+        stderr = jvm.communicate("")[1]
+    pairs = ("virtual", "mixed", "first-reader", "later-reader")
+    assert cycles(run) == {
+        frozenset({"upgrade"}),
+        *(frozenset({f"{n}-1", f"{n}-2"}) for n in pairs),
+    }
+    assert stderr.count("wrench: deadlock: ") == 5 and "a thread waits for itself" in stderr

@@ -29,7 +29,7 @@ def deadlock(profile: Analysis) -> Iterator[Finding]:
             f"{short(profile, block.lock)} that {block.owner_name} holds"
             for block in cycle
         )
-        evidence = f"{listed(threads)} are deadlocked: {steps}."
+        evidence = f"{listed(threads)} {'is' if len(cycle) == 1 else 'are'} deadlocked: {steps}."
         stacks = [block.stack for block in cycle]
         headline = f"{listed(threads)} are deadlocked."
         yield Finding("deadlock", evidence, _CURE, threads, stacks, (*threads, *stacks), headline)

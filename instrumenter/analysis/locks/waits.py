@@ -18,6 +18,11 @@ from instrumenter.model.monitors import (
 )
 from instrumenter.model.units import format_time
 
+UNSEEN_DEADLOCKS = (
+    "It cannot see a deadlock through a StampedLock, a semaphore, a reader behind a queued writer "
+    "or a virtual thread's monitor."
+)
+
 # Frames that only carry out a wait. The method that wanted the lock is the first after them.
 _MACHINERY = (
     "jdk.internal.",

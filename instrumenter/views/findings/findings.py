@@ -10,6 +10,7 @@ from instrumenter.analysis.findings.opening import (
     nothing_stands_out,
     opening,
 )
+from instrumenter.analysis.locks.waits import UNSEEN_DEADLOCKS
 from instrumenter.analysis.query import Query, Row, searcher
 from instrumenter.views.view import Column, View
 
@@ -45,6 +46,8 @@ def _why_empty(profile: Analysis) -> str:
     text = nothing_stands_out(profile)
     if not any(config.get("locks") == "trace" for config in configs):
         text += " Lock order, split locks, starvation and wake-ups need `locks: trace`."
+    if not all(config.get("locks") == "off" for config in configs):
+        text += f" {UNSEEN_DEADLOCKS}"
     off = [key for key in ("threads", "gc") if all(c.get(key) is False for c in configs)]
     off += ["locks"] * all(config.get("locks") == "off" for config in configs)
     return text + (f" Switched off: {', '.join(off)}." if off else "")

@@ -1,5 +1,6 @@
 package wrench.agent.features.locks;
 
+import java.lang.ref.WeakReference;
 import wrench.agent.core.Stack;
 
 /** One wait of one thread. Times count from the start of the recording. */
@@ -20,6 +21,9 @@ final class Block {
   boolean timed;
   boolean ongoing;
   Integer deadlock;
+
+  /** Null until a second sample has seen a platform thread's wait. */
+  WeakReference<Thread> thread;
 
   /** The first and last moments at which a sample saw it. */
   long firstSeen;

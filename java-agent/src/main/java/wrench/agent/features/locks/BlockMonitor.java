@@ -1,5 +1,6 @@
 package wrench.agent.features.locks;
 
+import java.util.Map;
 import wrench.agent.core.Recording;
 import wrench.agent.features.FeatureContext;
 import wrench.agent.features.Monitor;
@@ -131,7 +132,9 @@ public final class BlockMonitor implements Monitor {
         timedFrom = recording.elapsedNanos();
       }
       sampler.sample(last);
-      deadlocks.search(sampler.ongoing());
+      Map<Long, Block> ongoing = virtualSampler.ongoing();
+      ongoing.putAll(sampler.ongoing());
+      deadlocks.search(ongoing);
       announcement = deadlocks.takeAnnouncement(last);
       worthTiming = contentionLasts();
     }

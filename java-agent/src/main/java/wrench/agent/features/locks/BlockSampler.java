@@ -1,6 +1,7 @@
 package wrench.agent.features.locks;
 
 import java.lang.management.ThreadInfo;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -68,6 +69,9 @@ final class BlockSampler {
       boolean goesOn = known != null && lockId == known.lockId && (known.dull || isSame(id, known));
       if (goesOn) {
         extend(known, at, elapsed);
+        if (!known.dull && known.block.thread == null) {
+          known.block.thread = new WeakReference<>(thread);
+        }
       } else if (lockId != 0) {
         AgentThread.noteIfOwn(thread);
         fresh.add(id);

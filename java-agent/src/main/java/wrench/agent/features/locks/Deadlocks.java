@@ -3,15 +3,10 @@ package wrench.agent.features.locks;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
-import java.lang.management.ThreadInfo;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import wrench.agent.core.Stack;
 import wrench.agent.features.Pace;
-import wrench.agent.hotspot.ThreadMeters;
 
 /** Finds cycles among the sampled waits, and announces them. Callers hold the log's monitor. */
 final class Deadlocks {
@@ -29,16 +24,10 @@ final class Deadlocks {
   }
 
   void search(Map<Long, Block> ongoing) {
-    Set<Block> visited = new HashSet<>();
-    for (Block first : ongoing.values()) {
-      List<Block> chain = new ArrayList<>();
-      Block next = first;
-      for (; mayBeStuck(next) && visited.add(next); next = ongoing.get(next.ownerId)) {
-        chain.add(next);
-      }
-      int start = chain.indexOf(next);
-      if (start >= 0 && isConfirmed(chain.subList(start, chain.size()))) {
-        record(chain.subList(start, chain.size()));
+    WaitGraph graph = new WaitGraph(ongoing);
+    for (List<Block> cycle = graph.nextCycle(); cycle != null; cycle = graph.nextCycle()) {
+      if (WaitGraph.isConfirmed(cycle)) {
+        record(cycle);
       }
     }
   }
@@ -72,48 +61,23 @@ final class Deadlocks {
     }
   }
 
-  private static boolean mayBeStuck(Block block) {
-    return block != null
-        && block.ownerId != null
-        && block.deadlock == null
-        && block.lastSeen > block.firstSeen;
-  }
-
-  /** The samples were taken one by one. This looks at all of the threads in one safepoint. */
-  private static boolean isConfirmed(List<Block> cycle) {
-    long[] ids = new long[cycle.size()];
-    for (int i = 0; i < ids.length; i++) {
-      ids[i] = cycle.get(i).threadId;
-    }
-    return isCycle(cycle, ThreadMeters.bean().getThreadInfo(ids, 0))
-        && isCycle(cycle, ThreadMeters.bean().getThreadInfo(ids, 1));
-  }
-
-  private static boolean isCycle(List<Block> cycle, ThreadInfo[] infos) {
-    for (int i = 0; i < infos.length; i++) {
-      Block block = cycle.get(i);
-      // A tryLock with a time limit will give up, so it is in no deadlock.
-      Thread.State stuck =
-          block.waiting.kind.equals(WaitKind.MONITOR) ? Thread.State.BLOCKED : Thread.State.WAITING;
-      if (infos[i] == null
-          || infos[i].getThreadState() != stuck
-          || infos[i].getLockOwnerId() != block.ownerId
-          || infos[i].getLockInfo().getIdentityHashCode() != block.lockId) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   private void record(List<Block> cycle) {
     found++;
-    for (Block block : cycle) {
+    for (int i = 0; i < cycle.size(); i++) {
+      Block block = cycle.get(i);
+      Block holder = cycle.get((i + 1) % cycle.size());
+      block.ownerId = holder.threadId;
+      block.ownerName = holder.threadName;
       block.deadlock = found;
     }
     if (found <= MOST_ANNOUNCED) {
       foundAt = System.nanoTime();
       writesSince = 0;
-      line("wrench: deadlock: " + cycle.size() + " threads wait for each other");
+      line(
+          "wrench: deadlock: "
+              + (cycle.size() == 1
+                  ? "a thread waits for itself"
+                  : cycle.size() + " threads wait for each other"));
       for (Block block : cycle) {
         describe(block);
       }

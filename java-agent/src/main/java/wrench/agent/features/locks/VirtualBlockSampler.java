@@ -1,6 +1,8 @@
 package wrench.agent.features.locks;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -80,6 +82,15 @@ final class VirtualBlockSampler {
     for (Thread thread : fresh.subList(0, walked)) {
       begin(thread, listed.weight() * fresh.size() / walked, at, elapsed);
     }
+  }
+
+  /** The waits that it follows, by thread. */
+  Map<Long, Block> ongoing() {
+    Map<Long, Block> blocks = new HashMap<>();
+    for (Wait wait : followed.values()) {
+      blocks.put(wait.block.threadId, wait.block);
+    }
+    return blocks;
   }
 
   long meanGap() {
@@ -164,6 +175,7 @@ final class VirtualBlockSampler {
     String name = ThreadSnapshot.nameOf(thread);
     Block block = new Block(Fields.idOf(thread), name, waiting, recording.stacks.of(stack));
     block.virtual = true;
+    block.thread = new WeakReference<>(thread);
     block.lockId = entering ? null : System.identityHashCode(awaited);
     // Waits for a signal can last for ever, and must leave room for contention.
     boolean follows = followed.size() < (waiting.competes() ? MOST_FOLLOWED : MOST_FOLLOWED / 2);
