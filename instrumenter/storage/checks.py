@@ -11,6 +11,7 @@ from instrumenter.model.columns import (
     typed_rows,
 )
 from instrumenter.storage.migration import from_version_1
+from instrumenter.storage.secrets import mask_recording, mask_thread_names
 
 _LAST_BUCKET = 16 * 60 - 1
 _RECORDING_KEYS = get_type_hints(Recording)
@@ -48,6 +49,8 @@ def to_data(document: dict[str, Any]) -> ProfileData:
     for name in list(tables):
         table = tables.pop(name)
         _check_references(name, table, sizes)
+        if is_old:
+            mask_thread_names(name, table)
         if is_old and name == "samples":
             old_samples = table
         elif name in ROW_TYPES:
@@ -74,6 +77,7 @@ def complete_recording(given: dict[str, Any]) -> Recording:
         for inner, annotation in inner_keys.items():
             values = [entry.get(inner) for entry in objects]
             check_values(f"recordings.{key}.{inner}", values, annotation | None)
+    mask_recording(recording)
     return cast(Recording, recording)
 
 

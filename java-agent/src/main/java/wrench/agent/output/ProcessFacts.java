@@ -4,7 +4,9 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import wrench.agent.hotspot.JvmFlags;
 
@@ -18,12 +20,16 @@ public final class ProcessFacts {
     jvm.put("version", System.getProperty("java.version"));
     jvm.put("vendor", System.getProperty("java.vendor"));
     jvm.put("home", System.getProperty("java.home"));
-    jvm.put("arguments", JvmFlags.all());
+    List<String> arguments = new ArrayList<>();
+    for (String flag : JvmFlags.all()) {
+      arguments.add(Secrets.maskedInCommand(flag));
+    }
+    jvm.put("arguments", arguments);
     jvm.put("max_heap_bytes", Runtime.getRuntime().maxMemory());
     Map<String, Object> facts = new LinkedHashMap<>();
     facts.put("host", host());
     facts.put("pid", pid());
-    facts.put("command", System.getProperty("sun.java.command"));
+    facts.put("command", Secrets.maskedInCommand(System.getProperty("sun.java.command")));
     facts.put("cpus", Runtime.getRuntime().availableProcessors());
     facts.put("jvm", jvm);
     return facts;

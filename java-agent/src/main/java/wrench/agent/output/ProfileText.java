@@ -84,6 +84,8 @@ final class ProfileText extends Json implements Tables {
   public void value(Object value) {
     if (value instanceof Long) {
       number((Long) value);
+    } else if (value instanceof String) {
+      super.value(Secrets.maskedInUrls((String) value));
     } else if (value instanceof Stack) {
       number(rowOf((Stack) value));
     } else if (value instanceof MethodInfo) {
