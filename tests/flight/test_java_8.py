@@ -14,11 +14,21 @@ def assert_sampled(profile):
 
 def test_exec_samples_it_and_says_that_counts_need_11(kiln, java_8, tmp_path):
     command = [java_8.tool("java"), *kiln.java_arguments, "zone", "heat"]
+    command.insert(1, "-Ddb.password=hunter2")
     result = wrench("exec", "-o", tmp_path / "out", "--", *command)
     assert result.stdout.split()[:2] == ["ready", "Asia/Tokyo"]
     assert "Kiln.heat" in result.stderr
     assert "Java 11" in " ".join(result.stderr.split())
     assert_sampled(instrumenter.load(tmp_path / "out"))
+    (file,) = (tmp_path / "out").iterdir()
+    assert b"hunter2" not in file.read_bytes()
+    assert instrumenter.load(file).recordings[0]["jvm"]["version"].startswith("1.8.0")
+
+
+def test_a_limit_on_the_size_of_files_keeps_the_recorder_off(kiln, java_8, tmp_path):
+    small_files = ["sh", "-c", 'ulimit -f 100 && exec "$@"', "sh"]
+    command = [*small_files, java_8.tool("java"), *kiln.java_arguments]
+    assert "raise `ulimit -f`" in wrench("exec", "-o", tmp_path, "--", *command).stderr
 
 
 def test_attach_samples_it_and_leaves_no_thread(kiln, java_8, tmp_path):

@@ -7,7 +7,7 @@ import random
 import pytest
 
 import instrumenter
-from tests.support import ROOT, all_jdks, default_jdk, java, wrench
+from tests.support import ROOT, all_jdks, compile_program, default_jdk, java, wrench
 from tests.support.async_profiler import async_profiler_library
 from tests.support.cache import scratch_folder
 
@@ -63,6 +63,14 @@ def test_allocations(profile):
     (bricks,) = profile.rows("allocations", match="Brick")
     assert bricks["bytes"] == pytest.approx(3_000_000 * 64, rel=0.6)
     assert bricks["estimated"]
+
+
+def test_a_thread_named_like_the_recorders_or_wrenchs_is_shown():
+    names = ("JFR importer", "wrench-monitor")
+    namesakes = compile_program("monitors", "com.example.Namesakes")
+    profile = instrumenter.load(recorded(namesakes, default_jdk(), words=names))
+    shown = {row["name"] for row in profile.rows("threads")}
+    assert {name for name in shown if name.startswith(("JFR", "wrench"))} == set(names)
 
 
 def test_locks_and_threads(profile):

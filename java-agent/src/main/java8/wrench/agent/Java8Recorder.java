@@ -11,7 +11,7 @@ import java.util.TimeZone;
 /** One {@code jdk.jfr.Recording}. It takes reflection, as the class is no part of Java SE 8. */
 final class Java8Recorder {
   private static final int STACK_DEPTH = 512;
-  private static final long MOST_BYTES = 250L << 20;
+  static final long MOST_BYTES = 250L << 20;
   private static final String ZONE = "user.timezone";
 
   private final Class<?> type = Class.forName("jdk.jfr.Recording");
@@ -87,12 +87,12 @@ final class Java8Recorder {
     }
   }
 
-  /** The JVM's other events stay off, so the file holds no environment variable. */
+  /** The JVM's other events stay off, so the file holds no option, argument or variable. */
   private static Map<String, String> settings(String mode) {
     Map<String, String> settings = new HashMap<>();
     enable(settings, "ActiveRecording ActiveSetting ThreadStart ThreadEnd", "stackTrace", "false");
     enable(settings, "GarbageCollection GCHeapSummary", "threshold", "0 ms");
-    enable(settings, "JVMInformation GCHeapConfiguration", "period", "beginChunk");
+    enable(settings, "GCHeapConfiguration", "period", "beginChunk");
     String waits = "JavaMonitorEnter JavaMonitorWait ThreadPark ThreadSleep";
     enable(settings, waits, "threshold", "10 ms");
     enable(settings, waits, "stackTrace", "true");

@@ -2,6 +2,7 @@ package wrench.agent;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -64,6 +65,7 @@ final class Java8Session {
         throw new IOException(
             "the flight recorder needs " + (LEAST_FREE_BYTES >> 20) + " MB free in " + temporary);
       }
+      requireLargeFiles();
       recorder = new Java8Recorder(name(), options.last("mode", "adaptive"), file);
       startsAt = System.nanoTime();
     } else if (!hasRoom || (duration > 0 && elapsed >= duration)) {
@@ -95,11 +97,33 @@ final class Java8Session {
     }
   }
 
+  /** The file stays empty on disk, but meets the process's limit on the size of files. */
+  private void requireLargeFiles() throws IOException {
+    File trial = new File(temporary, "wrench-" + Long.toHexString(System.nanoTime()) + ".tmp");
+    if (!temporary.canWrite() || !trial.createNewFile()) {
+      throw new IOException(
+          temporary + " is not writable; set -Djava.io.tmpdir to a folder that is");
+    }
+    try (RandomAccessFile large = new RandomAccessFile(trial, "rw")) {
+      large.setLength(Java8Recorder.MOST_BYTES);
+    } catch (IOException limited) {
+      throw new IOException("the flight recorder's files could be too large; raise `ulimit -f`");
+    } finally {
+      trial.delete();
+    }
+  }
+
   /** The other end is {@code tools.flight.Java8Label}. */
   private String name() throws IOException {
-    String folder = URLEncoder.encode(System.getProperty("user.dir"), "UTF-8");
-    return String.join(
-        " ", "wrench", URLEncoder.encode(host(), "UTF-8"), pid(), folder, options.text);
+    String main = System.getProperty("sun.java.command", "").split(" ", 2)[0];
+    String jvm = System.getProperty("java.vm.name");
+    String version = System.getProperty("java.version");
+    StringBuilder name = new StringBuilder("wrench ");
+    for (String word :
+        new String[] {host(), pid(), System.getProperty("user.dir"), main, jvm, version}) {
+      name.append(URLEncoder.encode(word, "UTF-8")).append(' ');
+    }
+    return name + options.text;
   }
 
   private static File inFolder(Java8Options options) throws IOException {

@@ -27,7 +27,12 @@ final class RecordedJvm {
 
   void addName(String recordingName) {
     Java8Label found = Java8Label.in(recordingName);
-    label = found == null ? label : found;
+    if (found != null) {
+      label = found;
+      command = command == null ? found.main : command;
+      name = found.jvmName;
+      version = found.version;
+    }
   }
 
   /** The reader's own patterns go before those that wrench recorded with. */

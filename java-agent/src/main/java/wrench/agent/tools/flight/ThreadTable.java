@@ -12,9 +12,20 @@ import java.util.TreeMap;
 import java.util.WeakHashMap;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedThread;
+import jdk.jfr.consumer.RecordedThreadGroup;
 
 /** The application's threads that some event shows at work or waiting, with their meters. */
 final class ThreadTable {
+  /** A file tells nothing but the names of these. */
+  private static final Set<String> RECORDERS =
+      Set.of(
+          "JFR Recorder Thread",
+          "JFR Periodic Tasks",
+          "JFR Recording Scheduler",
+          "JFR Shutdown Hook",
+          "JFR: Shutdown Hook",
+          "JFR request timer");
+
   private static final String METERS =
       "cpu_ns blocked_count blocked_ns waited_count waited_ns allocated_bytes";
   private static final long VIRTUAL = -1;
@@ -160,11 +171,19 @@ final class ThreadTable {
       virtualIds.add(id);
       return row(VIRTUAL, "virtual-#");
     }
-    if (name == null || id <= 0 || name.startsWith("JFR ") || name.startsWith("wrench-")) {
+    if (name == null || id <= 0 || RECORDERS.contains(name) || isWrenchs(thread)) {
       return null;
     }
     // async-profiler names a native thread after the last Java thread that it was.
     return row(id, settings.isAsyncProfiler() && name.equals("DestroyJavaVM") ? "main" : name);
+  }
+
+  /** An application's threads are in groups below the JVM's own, whatever their names. */
+  private static boolean isWrenchs(RecordedThread thread) {
+    RecordedThreadGroup group = thread.getThreadGroup();
+    return thread.getJavaName().startsWith("wrench-")
+        && group != null
+        && "system".equals(group.getName());
   }
 
   private Row row(long id, String name) {
