@@ -82,6 +82,8 @@ def test_a_udf_is_counted_once_a_row_though_an_executor_is_killed(udf_jar, tmp_p
     command = [sys.executable, JOB, ROWS, "my profiles", "kill"]
     result = run_job(command, tmp_path, jdks_for_spark()[-1], settings)
     assert "loaded dynamically" not in result.stderr
+    # Spark has not yet missed the executor, whose last profile would be awaited for this long.
+    assert int(re.search(r"stopped in (\d+)", result.stdout)[1]) < 20
     profile = load(tmp_path / "my profiles")
     assert calls(profile, UDF) == ROWS
     assert len(calls_by_jvm(profile, UDF)) == 2

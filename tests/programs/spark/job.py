@@ -25,14 +25,8 @@ def kill_an_executor(folder, rows):
         assert time.monotonic() < deadline, calls
         time.sleep(0.5)
     pid = int(calls[0]["jvm"].rpartition(":")[2])
-    executors = spark.sparkContext._jsc.sc().getExecutorIds
-    before = executors().toSet()
     os.kill(pid, signal.SIGKILL)
     print("killed", pid)
-    # Until Spark has noticed, stop() would wait for that executor's last profile.
-    while before.subsetOf(executors().toSet()):
-        assert time.monotonic() < deadline + 120, "Spark never missed the executor"
-        time.sleep(0.05)
 
 
 rows = int(sys.argv[1])
@@ -42,4 +36,6 @@ spark.udf.registerJavaFunction("twice", "com.example.udf.Twice", "long")
 print("sum", spark.range(0, rows, 1, 4).selectExpr("sum(twice(id))").first()[0])
 if sys.argv[3:]:
     kill_an_executor(sys.argv[2], rows)
+stopping = time.monotonic()
 spark.stop()
+print("stopped in", int(time.monotonic() - stopping))

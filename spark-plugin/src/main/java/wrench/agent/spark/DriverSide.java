@@ -41,6 +41,10 @@ final class DriverSide implements DriverPlugin {
 
   @Override
   public Object receive(Object message) {
+    if (message instanceof String) {
+      inbox.expectLastUpload((String) message);
+      return null;
+    }
     inbox.accept(Upload.of(message));
     return Boolean.TRUE;
   }

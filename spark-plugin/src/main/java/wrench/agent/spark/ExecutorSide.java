@@ -53,6 +53,9 @@ final class ExecutorSide implements ExecutorPlugin {
 
   @Override
   public void shutdown() {
+    if (sender != null && stopping.getCount() > 0) {
+      announceLastUpload();
+    }
     stopping.countDown();
     try {
       if (sender != null) {
@@ -60,6 +63,15 @@ final class ExecutorSide implements ExecutorPlugin {
       }
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** The driver gives up early on an executor that does not, as one that was killed. */
+  private void announceLastUpload() {
+    try {
+      context.send(context.executorID());
+    } catch (IOException | RuntimeException driverIsGone) {
+      // Nobody waits for the upload either.
     }
   }
 

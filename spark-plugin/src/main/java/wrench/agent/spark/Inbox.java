@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
@@ -15,11 +16,13 @@ import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 
 /** The driver's folder of profiles, and the executors that still owe it one. */
 final class Inbox extends SparkListener {
-  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(20);
+  private static final long ANNOUNCEMENT_NANOS = TimeUnit.SECONDS.toNanos(3);
+  private static final long UPLOAD_NANOS = TimeUnit.SECONDS.toNanos(20);
 
   private final File folder;
   private final String job = "spark-" + UUID.randomUUID().toString().substring(0, 8);
   private final Set<String> running = new HashSet<>();
+  private final Set<String> announced = new HashSet<>();
   private final Set<String> withoutProfile = new TreeSet<>();
   private final Set<String> reported = new HashSet<>();
 
@@ -68,11 +71,22 @@ final class Inbox extends SparkListener {
     forget(event.executorId());
   }
 
+  synchronized void expectLastUpload(String executor) {
+    announced.add(executor);
+  }
+
+  /** Spark no longer tells of executors that die, so only those that have spoken get long. */
   synchronized void awaitLastUploads() {
-    long deadline = System.nanoTime() + PATIENCE_NANOS;
+    long start = System.nanoTime();
     try {
-      while (!running.isEmpty() && deadline - System.nanoTime() > 0) {
-        TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+      while (!running.isEmpty()) {
+        long patience =
+            Collections.disjoint(running, announced) ? ANNOUNCEMENT_NANOS : UPLOAD_NANOS;
+        long left = start + patience - System.nanoTime();
+        if (left <= 0) {
+          break;
+        }
+        TimeUnit.NANOSECONDS.timedWait(this, left);
       }
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
