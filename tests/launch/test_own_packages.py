@@ -26,6 +26,7 @@ ROOTS = {
     "game.ui.Main": r"game\..*",
     "Main": r"[^.]+",
     "shop/com.firm.Main x": r"com\.firm\..*",
+    "net.bytebuddy.agent.Attacher 1": "",
     "": "",
 }
 
@@ -51,6 +52,8 @@ def spring_boot_jar(tmp_path_factory):
         files = {name: loader.read(name) for name in loader.namelist() if name.startswith("org/")}
     library = make_jar(folder / "library.jar", classes / "org", prefix="org/")
     files |= {"BOOT-INF/lib/": "", "BOOT-INF/lib/library.jar": library.read_bytes()}
+    for generated in ("boot/Task__BeanDefinitions", "web/Mvc$$SpringCGLIB$$0"):
+        files[f"BOOT-INF/classes/org/springframework/{generated}.class"] = ""
     manifest = {
         "Main-Class": "org.springframework.boot.loader.JarLauncher",
         "Start-Class": "com.example.web.Service",

@@ -75,6 +75,17 @@ private static volatile List<String> ofThisJvm;
     return patterns;
   }
 
+  /**
+   * Whether the file is one of the application's authors'. Spring and Hibernate generate classes
+   * into the packages of libraries, such as {@code X__BeanDefinitions} and {@code
+   * X$$SpringCGLIB$$0}.
+   */
+  static boolean showsOwnPackage(String path, String extension) {
+    String name = path.substring(path.lastIndexOf('/') + 1);
+    boolean generated = name.contains("__") || name.contains("$$") || name.contains("$Hibernate");
+    return name.endsWith(extension) && !name.startsWith("module-info.") && !generated;
+  }
+
   private static String mainClass(String classPath, String command) {
     // With -jar the command starts with the jar, whose name may hold spaces.
     if ((command + " ").startsWith(classPath + " ") && new File(classPath).isFile()) {
@@ -120,7 +131,7 @@ private static volatile List<String> ofThisJvm;
   private static void addFolders(File folder, String name, Set<String> folders) {
     File[] children = folder.listFiles();
     for (File child : children == null ? new File[0] : children) {
-      if (child.getName().endsWith(".class")) {
+      if (showsOwnPackage(child.getName(), ".class")) {
         folders.add(name);
       } else {
         addFolders(child, name + child.getName() + "/", folders);
@@ -135,7 +146,7 @@ private static volatile List<String> ofThisJvm;
       }
       for (Enumeration<? extends ZipEntry> all = jar.entries(); all.hasMoreElements(); ) {
         String name = all.nextElement().getName();
-        if (name.endsWith(".class") && !name.endsWith("module-info.class")) {
+        if (showsOwnPackage(name, ".class")) {
           folders.add(name.substring(0, name.lastIndexOf('/') + 1));
         }
       }
