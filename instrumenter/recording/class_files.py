@@ -14,9 +14,10 @@ from urllib.parse import unquote
 from instrumenter.errors import WrenchError
 from instrumenter.recording.application import Application, read_manifest
 
+_ANY_JAVA = 1000
 _DEEPEST_NESTING = 3
 _LARGEST_ENTRY_BYTES = 1 << 30
-_CLASS_ROOT = re.compile(r"^(?:(?:BOOT|WEB)-INF/classes/)?(?:META-INF/versions/\d+/)?")
+_CLASS_ROOT = re.compile(r"^(?:(?:BOOT|WEB)-INF/classes/)?(?:META-INF/versions/(\d+)/)?")
 _DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
@@ -27,18 +28,18 @@ class ClassFile(NamedTuple):
     read: Callable[[], bytes]
 
 
-def class_files(application: Application) -> Iterator[ClassFile]:
-    """Each class once, the first on the class path. What `java` would pass over is left out."""
+def class_files(application: Application, java: int = _ANY_JAVA) -> Iterator[ClassFile]:
+    """Each class once, as this version of Java would find it. What it passes over is left out."""
     seen = {"module-info"}
     visited: set[str] = set()
     for entry in application.class_path:
-        for file in _in_entry(Path(entry), visited):
+        for file in _in_entry(Path(entry), visited, java):
             if file.name not in seen and not file.name.endswith("package-info"):
                 seen.add(file.name)
                 yield file
 
 
-def _in_entry(entry: Path, visited: set[str]) -> Iterator[ClassFile]:
+def _in_entry(entry: Path, visited: set[str], java: int) -> Iterator[ClassFile]:
     if os.path.realpath(entry) in visited:
         return
     visited.add(os.path.realpath(entry))
@@ -47,12 +48,12 @@ def _in_entry(entry: Path, visited: set[str]) -> Iterator[ClassFile]:
     elif zipfile.is_zipfile(entry):
         try:
             with zipfile.ZipFile(entry) as jar:
-                yield from _in_jar(jar, str(entry), 0)
+                yield from _in_jar(jar, str(entry), 0, java)
                 linked = read_manifest(jar).get("class-path", "").split()
         except _DAMAGE as error:
             raise _damaged(str(entry), error) from None
         for url in linked:
-            yield from _in_entry(entry.parent / unquote(url.removeprefix("file:")), visited)
+            yield from _in_entry(entry.parent / unquote(url.removeprefix("file:")), visited, java)
 
 
 def _in_folder(root: Path) -> Iterator[ClassFile]:
@@ -70,9 +71,10 @@ def _read_file(path: Path) -> bytes:
         raise _damaged(str(path), error.strerror) from None
 
 
-def _in_jar(jar: zipfile.ZipFile, place: str, depth: int) -> Iterator[ClassFile]:
-    # A multi-release jar's base classes sort before its versioned ones.
-    for item in sorted(jar.infolist(), key=lambda each: each.filename.startswith("META-INF/")):
+def _in_jar(jar: zipfile.ZipFile, place: str, depth: int, java: int) -> Iterator[ClassFile]:
+    newest = java if read_manifest(jar).get("multi-release", "").lower() == "true" else 0
+    usable = (item for item in jar.infolist() if _release(item) <= newest)
+    for item in sorted(usable, key=_release, reverse=True):
         read = functools.partial(_read, jar, item, place)
         if item.filename.endswith(".class"):
             yield ClassFile(_class_name(item.filename), read)
@@ -80,7 +82,13 @@ def _in_jar(jar: zipfile.ZipFile, place: str, depth: int) -> Iterator[ClassFile]
             content = io.BytesIO(read())
             if zipfile.is_zipfile(content):
                 with zipfile.ZipFile(content) as nested:
-                    yield from _in_jar(nested, f"{place}!{item.filename}", depth + 1)
+                    yield from _in_jar(nested, f"{place}!{item.filename}", depth + 1, java)
+
+
+def _release(item: zipfile.ZipInfo) -> int:
+    """The least Java that takes the entry of a multi-release jar, or 0."""
+    root = _CLASS_ROOT.match(item.filename)
+    return int(root[1]) if root and root[1] else 0
 
 
 def _read(jar: zipfile.ZipFile, item: zipfile.ZipInfo, place: str) -> bytes:

@@ -51,7 +51,7 @@ def dry_run(application: Application, config: Config, jvm: Jvm) -> DryRun:
 
     def request() -> Iterator[bytes]:
         yield from _texts(agent_options(config), *_launch(application))
-        for file in class_files(application):
+        for file in class_files(application, jvm.major):
             result.classes.append(file.name)
             yield from (*_texts(file.name), file.read())
 

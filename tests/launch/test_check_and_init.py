@@ -2,7 +2,7 @@ import pytest
 
 from instrumenter.config import Config, load_config
 from instrumenter.config.template import starting_config
-from tests.support import Program, compile_program, make_jar, profile, wrench
+from tests.support import Program, compile_area, compile_program, make_jar, profile, wrench
 
 
 def test_check_agrees_with_a_run():
@@ -90,3 +90,22 @@ def test_every_commented_setting_can_be_switched_on(tmp_path):
     config = load_config(tmp_path / "all.yaml")
     assert config.include == ("it's", r"a\..*")
     assert (config.stack_depth, config.delay, config.jvm_options) == (512, 20_000, ("-Xmx2g",))
+
+
+@pytest.mark.parametrize(("multi_release", "found"), [("true", "since11"), ("false", "base")])
+def test_check_reads_the_release_that_the_jvm_would(multi_release, found, tmp_path):
+    classes = compile_area("nothing") / "com/example/Nothing.class"
+    files = {
+        f"{root}com/example/Nothing.class": classes.read_bytes().replace(
+            b"\0\4main", len(name).to_bytes(2, "big") + name
+        )
+        for root, name in [
+            ("", b"base"),
+            ("META-INF/versions/9/", b"since9"),
+            ("META-INF/versions/11/", b"since11"),
+            ("META-INF/versions/99/", b"since99"),
+        ]
+    }
+    jar = make_jar(tmp_path / "app.jar", manifest={"Multi-Release": multi_release}, files=files)
+    jar.write_bytes(b'#!/bin/sh\nexec java -jar "$0"\n' + jar.read_bytes())
+    assert f"Nothing.{found}(" in wrench("check", jar, "--include", "com.*").stdout
