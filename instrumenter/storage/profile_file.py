@@ -16,6 +16,7 @@ from instrumenter.errors import WrenchError
 from instrumenter.model import ProfileData
 from instrumenter.model.columns import MalformedError
 from instrumenter.storage.checks import to_data
+from instrumenter.storage.renaming import replace
 
 VERSION = 2
 SUFFIX = ".wrench"
@@ -23,9 +24,12 @@ SUFFIX = ".wrench"
 Read = Callable[[str | os.PathLike[str]], ProfileData]
 
 # Profiles shrink 5 to 20 times. Text that has shrunk far more was made to exhaust memory.
-FREE_BYTES = 64 << 20
+FREE_BYTES = 16 << 20
 MAX_EXPANSION = 200
 MAX_BYTES = 4 << 30
+# Parsed, a number or an empty list takes up to 30 times its text, so they are limited too.
+FREE_VALUES = 1_000_000
+MAX_VALUES_A_BYTE = 25
 
 _GZIP = 31
 _CHUNK = 1 << 14
@@ -88,7 +92,7 @@ def write_atomically(path: str | os.PathLike[str], chunks: Iterable[bytes]) -> N
                 with suppress(OSError):
                     temporary.chmod(target.stat().st_mode)
                 file.writelines(chunks)
-            temporary.replace(target)
+            replace(temporary, target)
         finally:
             temporary.unlink(missing_ok=True)
     except BrokenPipeError:
@@ -121,14 +125,17 @@ def _inflate(file: BinaryIO, path: object) -> bytearray:
         raise _foreign(path)
     inflater = zlib.decompressobj(_GZIP)
     text = bytearray()
-    consumed = 0
+    consumed = values = 0
     while chunk and not inflater.eof:
         consumed += len(chunk)
         header_was_read = len(text) >= _HEADER_BYTES
-        text += inflater.decompress(chunk)
+        more = inflater.decompress(chunk)
+        values += sum(map(more.count, (b",", b"[", b"{")))
+        text += more
         if not header_was_read and (len(text) >= _HEADER_BYTES or inflater.eof):
             _check_header(bytes(text[:_HEADER_BYTES]), path)
-        if len(text) > min(MAX_BYTES, FREE_BYTES + MAX_EXPANSION * consumed):
+        too_many = values > FREE_VALUES + MAX_VALUES_A_BYTE * consumed
+        if too_many or len(text) > min(MAX_BYTES, FREE_BYTES + MAX_EXPANSION * consumed):
             raise WrenchError(
                 f"{path} unpacks to far more than a profile does (over {len(text) >> 20} MiB "
                 f"from {consumed >> 10} KiB), so wrench stopped reading it. {_RECORD_AGAIN}"
