@@ -12,7 +12,9 @@ from typing import IO, Any
 from instrumenter.config import ConfigSource, Strings, load_config
 from instrumenter.errors import ApplicationFailed, WrenchError
 from instrumenter.profile import Profile, load
+from instrumenter.recording import launcher_options
 from instrumenter.recording.application import ClassPath, PathLike, find_application
+from instrumenter.recording.archives import archive_warning
 from instrumenter.recording.discovery import find_jvm
 from instrumenter.recording.launch import launch
 
@@ -67,6 +69,8 @@ def run(
     )
     application = find_application(target, classpath)
     jvm = find_jvm(java_home)
+    if left_out := archive_warning(launcher_options.jvm_options(settings.jvm_options), os.environ):
+        warnings.warn(left_out, RuntimeWarning, stacklevel=2)
     words = [os.fspath(each) if isinstance(each, os.PathLike) else str(each) for each in args]
     with contextlib.suppress(AttributeError, ValueError):
         sys.stdout.flush()

@@ -80,7 +80,7 @@ def command(
     else:
         flags = portable_flags.portable_flags(settings) if jvm_flags else []
         folder = {"folder": output} if output else {}
-        flag = javaagent_flag(Path(jar), agent_options(settings, **folder))
+        flag = javaagent_flag(jar, agent_options(settings, **folder))
         print(portable_flags.quoted_for_jvm([*flags, flag]) if jvm_flags else flag)
     if write_jar and not quiet:
         say(f"Wrote {local_jar}.")

@@ -14,6 +14,7 @@ from instrumenter.cli.messages import tell
 from instrumenter.config import load_config
 from instrumenter.errors import WrenchError
 from instrumenter.recording import exec_command
+from instrumenter.recording.archives import archive_warning
 from instrumenter.recording.portable_flags import check_patterns_if_possible
 from instrumenter.recording.profile_folder import ProfileFolder
 
@@ -69,6 +70,9 @@ def command(
             "JVM that the command uses."
         )
         raise typer.Exit(_exit_code(exec_command.run_command(words, None)))
+    of_java = exec_command.options_for_java(words)
+    if warning := archive_warning([*settings.jvm_options, *of_java], os.environ):
+        tell(f"wrench: warning: {warning}")
     folder = ProfileFolder(output, Path(words[0]).stem)
     try:
         tool_options = exec_command.tool_options(settings, folder.path)

@@ -1,14 +1,18 @@
 """`wrench run`."""
 
+import os
 from typing import Annotated
 
 import typer
 
 from instrumenter.cli import options
+from instrumenter.cli.messages import say
 from instrumenter.cli.running import run_and_report
 from instrumenter.config import load_config
 from instrumenter.errors import WrenchError
+from instrumenter.recording import launcher_options
 from instrumenter.recording.application import find_application
+from instrumenter.recording.archives import archive_warning
 from instrumenter.recording.discovery import find_jvm
 
 
@@ -59,6 +63,8 @@ def command(
     jvm = find_jvm(java_home)
     if live and twice:
         raise WrenchError("--live shows one run, and --twice makes two. Drop one.")
+    if warning := archive_warning(launcher_options.jvm_options(settings.jvm_options), os.environ):
+        say(f"warning: {warning}")
     if live:
         from instrumenter.cli.watching import run_live
 

@@ -31,9 +31,9 @@ class StatusLine:
     def progress(self, progress: Progress) -> None:
         rewriting, done, total = progress
         if done == total:
-            self.say(
-                f"{'rewrote' if rewriting else 'restored'} {counted(total, 'class', 'classes')}."
-            )
+            # The counts would differ: classes load meanwhile, and some have no code to change.
+            rewrote = f"rewrote {counted(total, 'class', 'classes')}."
+            self.say(rewrote if rewriting else "restored the classes.")
         else:
             bar = self._style.bar(100 * done / total, _BAR_CELLS)
             self.show(f"{'Rewriting' if rewriting else 'Restoring'} [{bar}] {done:,} of {total:,}")

@@ -8,6 +8,12 @@ from instrumenter.config import Config
 from instrumenter.config.settings import KEYS
 from instrumenter.errors import WrenchError
 
+CUSTOM_LOADER_FIX = (
+    "No agent loads unless the class in -Djava.system.class.loader has a method "
+    "appendToClassPathForInstrumentation(String) that adds a jar to it. Add that method, or start "
+    "the JVM without the property."
+)
+
 
 def agent_options(config: Config, **more: str | Path) -> str:
     """`key=value,...` with percent-encoded values. `more` adds keys such as `output`."""
@@ -19,7 +25,7 @@ def agent_options(config: Config, **more: str | Path) -> str:
     return ",".join(f"{key}={quote(value, errors='surrogateescape')}" for key, value in pairs)
 
 
-def javaagent_flag(jar: Path, options: str) -> str:
+def javaagent_flag(jar: Path | str, options: str) -> str:
     if "=" in str(jar):
         raise WrenchError(
             f"the JVM cannot load an agent from {jar}, because the path holds `=`. "

@@ -14,6 +14,7 @@ from instrumenter.errors import WrenchError
 OLDEST_JAVA = 11
 SAMPLED_JAVA = 8  # `attach` and `exec` run its flight recorder
 _FIX = f"Install Java {OLDEST_JAVA} or later, and name its folder with --java-home or JAVA_HOME."
+USE_HOTSPOT = "wrench needs a JDK with HotSpot, such as Eclipse Temurin in place of IBM Semeru."
 _OPTION_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 
 
@@ -74,6 +75,8 @@ def _inspect(java: str) -> Jvm:
     major = major_of(version)
     if major is not None and major < OLDEST_JAVA:
         raise WrenchError(f"the JVM in {home} is Java {major}, which is too old. {_FIX}")
+    if any(home.glob("*/*/*j9vm*")):
+        raise WrenchError(f"the JVM in {home} is OpenJ9. {USE_HOTSPOT} Name it with --java-home.")
     library = _library_in(home)
     if major is None or library is None:
         raise WrenchError(f"{java} does not lead to a working JVM. {_FIX}")

@@ -12,8 +12,10 @@ from instrumenter.config import Config
 from instrumenter.errors import WrenchError
 from instrumenter.recording.agent_jar import agent_jar
 from instrumenter.recording.agent_options import agent_options, javaagent_flag
+from instrumenter.recording.archives import environment_without_archives, without_archives
 from instrumenter.recording.discovery import find_jvm
 from instrumenter.recording.launch import original_lc_ctype, require_nameable
+from instrumenter.recording.launcher_options import split_command
 from instrumenter.recording.portable_flags import portable_flags, quoted_for_jvm
 from instrumenter.recording.signals import SignalRelay
 
@@ -45,10 +47,19 @@ def jvm_that_refuses_agents(program: str) -> Path | None:
     return None if "java.instrument" in jvm.modules else jvm.home
 
 
+def options_for_java(command: Sequence[str]) -> list[str]:
+    """The JVM's options, if the command is `java` itself."""
+    return split_command(command[1:])[0] if Path(command[0]).stem in ("java", "javaw") else []
+
+
 def run_command(command: Sequence[str], options: str | None) -> int:
     """Returns Popen's code. With no `options`, the command runs as it would without wrench."""
     changes = {"LC_CTYPE": original_lc_ctype(), VARIABLE: options or os.environ.get(VARIABLE)}
     environment = {k: v for k, v in {**os.environ, **changes}.items() if v is not None}
+    if options:
+        environment = environment_without_archives(environment)
+        given = options_for_java(command)
+        command = [command[0], *without_archives(given), *command[1 + len(given) :]]
     with SignalRelay() as relay:
         unblock = None
         if relay.blocked:

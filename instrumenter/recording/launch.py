@@ -17,6 +17,7 @@ from instrumenter.recording import launcher_options
 from instrumenter.recording.agent_jar import agent_jar
 from instrumenter.recording.agent_options import agent_options, javaagent_flag
 from instrumenter.recording.application import Application
+from instrumenter.recording.archives import environment_without_archives, without_archives
 from instrumenter.recording.destination import Destination
 from instrumenter.recording.discovery import Jvm
 from instrumenter.recording.flags import profiling_flags
@@ -60,7 +61,8 @@ def launch(
             f"the JVM in {jvm.home} lacks the module java.instrument, which every agent needs. "
             "Add it to jlink's --add-modules, or choose another JVM with --java-home."
         )
-    user_options = launcher_options.jvm_options(config.jvm_options)
+    user_options = without_archives(launcher_options.jvm_options(config.jvm_options))
+    first_thread = launcher_options.FIRST_THREAD
     jar = agent_jar()
     destination = Destination(output, application.name)
     folder = tempfile.mkdtemp(prefix="wrench-")
@@ -73,7 +75,7 @@ def launch(
             library=str(jvm.library),
             options=[
                 *profiling_flags(config.mode, config.include),
-                *user_options,
+                *(option for option in user_options if option != first_thread),
                 *_launcher_properties(application, arguments),
                 *_native_access(user_options),
                 javaagent_flag(jar, options),
@@ -84,6 +86,7 @@ def launch(
             arguments=list(arguments),
             patterns=list(config.patterns),
             stack_bytes=launcher_options.main_stack_bytes(user_options),
+            on_first_thread=first_thread in user_options,
             lc_ctype=original_lc_ctype(),
             parent_pid=os.getpid(),
             signals_to_unblock=list(signals_to_unblock),
@@ -149,8 +152,9 @@ def _native_access(user_options: Sequence[str]) -> list[str]:
 def _host(job: Job, folder: str, wait: Wait, popen_options: dict[str, Any]) -> int:
     write_job(job, folder)
     command = [sys.executable, "-I", "-S", "-c", _START_HOST, folder, *_import_roots()]
+    environment = environment_without_archives(popen_options.pop("env", None) or os.environ)
     # Inherited descriptors stay open, as for `java -jar app.jar <(command)`.
-    with subprocess.Popen(command, close_fds=False, **popen_options) as host:
+    with subprocess.Popen(command, close_fds=False, env=environment, **popen_options) as host:
         try:
             wait(host)
         finally:

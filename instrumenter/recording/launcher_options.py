@@ -2,10 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 
 from instrumenter.config.words import split_words
 from instrumenter.errors import WrenchError
+
+# The launcher of macOS takes this one. Elsewhere it goes to the JVM, which refuses it.
+FIRST_THREAD = "-XstartOnFirstThread" if sys.platform == "darwin" else None
 
 _CLASS_PATH = ("-cp", "-classpath", "--class-path", "-Djava.class.path")
 TAKE_A_VALUE = (
@@ -44,6 +48,15 @@ def jvm_options(written: Iterable[str]) -> list[str]:
     return [
         each for each in _translate(inherited) if each.partition("=")[0] not in _CLASS_PATH
     ] + own
+
+
+def split_command(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The words after `java`, as the JVM's options and what follows them."""
+    with_value = {*TAKE_A_VALUE, "--source"} - {"-Djava.class.path"}
+    at = 0
+    while at < len(words) and words[at].startswith(("-", "@")):
+        at += 2 if words[at] in with_value else 1
+    return list(words[:at]), list(words[at:])
 
 
 def main_stack_bytes(options: Iterable[str]) -> int | None:

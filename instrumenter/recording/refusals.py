@@ -6,7 +6,7 @@ from pathlib import Path
 
 from instrumenter.config import Config
 from instrumenter.errors import WrenchError
-from instrumenter.recording.agent_options import bad_pattern
+from instrumenter.recording.agent_options import CUSTOM_LOADER_FIX, bad_pattern
 from instrumenter.recording.application import Application
 from instrumenter.recording.class_files import class_files
 from instrumenter.recording.host.job import BAD_PATTERN_FILE, STARTUP_LOG
@@ -38,6 +38,8 @@ def explain_failed_start(
             f"{application.target} needs Java {needed}, and this JVM is older. "
             "Choose a newer one with --java-home or JAVA_HOME."
         )
+    if "appendToClassPathForInstrumentation" in log:
+        return WrenchError(f"{application.target} did not start. {CUSTOM_LOADER_FIX}")
     if "AccessControlException" in log:
         return WrenchError(
             "the security manager keeps wrench out of this JVM. "

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -38,7 +39,7 @@ def test_a_duration_ends_it_with_a_summary(tmp_path):
     (recorded,) = instrumenter.load(path).recordings
     assert recorded["state"] == "final" and recorded["duration_ns"] >= 300e6
     assert result.stdout == ""
-    for words in ("rewrote 2 classes", "restored 2 classes", "own packages: com.example.*"):
+    for words in ("rewrote 2 classes", "restored the classes", "own packages: com.example.*"):
         assert words in result.stderr
     assert ("-XX:+EnableDynamicAgentLoading" in result.stderr) == (newest.major >= 21)
 
@@ -127,3 +128,30 @@ def test_a_jvm_in_a_container():
             assert desk.finish() == ""
     assert first.profile.recordings[0]["pid"] == 1
     assert [calls(each.profile)[SELL] for each in (first, second)] == [12, 13]
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux" or os.geteuid() != 0 or not _can_make_containers(),
+    reason="needs root and unshare",
+)
+@pytest.mark.parametrize("rootless", [False, True])
+def test_root_attaches_to_another_users_jvm_with_a_tmp_of_its_own(rootless):
+    """As under systemd's PrivateTmp, its pids are the host's. Rootless, it thinks it is root."""
+    become = "setpriv --reuid 54321 --regid 54321 --clear-groups"
+    if rootless and subprocess.run([*become.split(), "unshare", "-rm", "true"], cwd="/").returncode:
+        pytest.skip("only root may make a user namespace here")
+    own_tmp = "unshare -rm sh -c 'mount -t tmpfs none /tmp && exec \"$@\"' sh" * rootless
+    script = (
+        'mount -t tmpfs none /mnt && cp -r "$0" /mnt/app && chmod -R a+rX /mnt/app && '
+        f'mount -t tmpfs none /tmp && exec {become} {own_tmp} "$@"'
+    )
+    inside = Program(desk_program().main, ("/mnt/app",))
+    through = ["unshare", "--mount", "sh", "-c", script, desk_program().classpath[0]]
+    with server(program=inside, through=through, cwd="/") as desk:
+        with instrumenter.attach(desk.pid, include=DESK) as session:
+            desk.ask("sell 12")
+        left = list(Path(f"/proc/{desk.pid}/root/tmp").iterdir())
+        assert {path.stat().st_uid for path in left} == {54321}
+        assert desk.finish() == ""
+    assert calls(session.profile)[SELL] == 12
+    assert session.profile.recordings[0]["sampling"]["source"] == "async-profiler"

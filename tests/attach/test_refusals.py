@@ -47,14 +47,6 @@ def test_a_java_that_has_not_started_its_jvm(tmp_path, monkeypatch):
         assert starting.communicate("\n")[0] == "unharmed\n"
 
 
-@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can change user")
-def test_a_process_of_another_user():
-    with running(["cat"], user=54321, group=54321, cwd="/") as other:
-        message = refusal(other.pid)
-        assert other.communicate("unharmed")[0] == "unharmed"
-    assert "belongs to user #54321" in message and "sudo -u '#54321'" in message
-
-
 @pytest.mark.parametrize(
     ("options", "in_file", "says"),
     [

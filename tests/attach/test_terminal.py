@@ -73,9 +73,9 @@ def test_run_shows_the_output_and_can_let_the_application_run_on(tmp_path):
         live.type("\rsell 1000\r", after="ready")
         live.type("\x11", after="1203800")
         live.type("r", after="let it run on")
-        live.type("", after="restored 2 classes")
+        live.type("", after="restored the classes")
         live.process.send_signal(signal.SIGCONT)  # as `fg` does
-        live.type("sell 1\nexit 5\n", after="restored 2 classes")
+        live.type("sell 1\nexit 5\n", after="restored the classes")
         assert live.process.wait(PATIENCE_SECONDS) == 5
         assert "Till.sell" in live.after_the_view()
     assert live.written.count(_ENTERS_THE_VIEW) == 1

@@ -3,11 +3,12 @@
 import os
 import shlex
 import signal
+import sys
 import time
 
 from instrumenter.errors import WrenchError
 from instrumenter.recording.attach.processes import HAS_PROC, Process
-from instrumenter.recording.discovery import OLDEST_JAVA, SAMPLED_JAVA
+from instrumenter.recording.discovery import OLDEST_JAVA, SAMPLED_JAVA, USE_HOTSPOT
 
 _START_UP_SECONDS = 5
 _SURELY_STARTED_SECONDS = 2
@@ -39,10 +40,15 @@ def _problem_with(process: Process) -> str | None:
         return f"{pid} is a thread of process {owner}. Attach to {owner}."
     if problem := _foreign(process):
         return problem
+    if HAS_PROC and process.other_owner and not process.mapped and process.name == "java":
+        return (
+            f"root may not look into process {pid} here. In a container, add the capability "
+            "SYS_PTRACE, or run wrench as the JVM's user."
+        )
     if not process.is_jvm:
         return f"process {pid} ({process.name!r}) is not a JVM. {_LIST}"
     if "/libj9vm" in process.mapped:
-        return f"JVM {pid} is OpenJ9, and wrench needs HotSpot. Run it on an OpenJDK build."
+        return f"JVM {pid} is OpenJ9. {USE_HOTSPOT}"
     if process.major not in (None, SAMPLED_JAVA) and (process.major or 0) < OLDEST_JAVA:
         return f"JVM {pid} is Java {process.major}. Run it on Java {OLDEST_JAVA} or later."
     if process.status.get("State", ["R"])[0] in "Tt":
@@ -51,15 +57,15 @@ def _problem_with(process: Process) -> str | None:
 
 
 def _foreign(process: Process) -> str | None:
-    if process.uid is None:
+    owner = process.other_owner
+    if owner is None or os.geteuid() == 0:
         return None
-    group = int(process.status["Gid"][1])
-    if process.uid == os.geteuid() and (group == os.getegid() or process.uid == 0):
-        return None
-    whose = f"user {process.user}" if process.uid != os.geteuid() else f"group {group}"
+    whose = f"user {process.user}" if owner[0] != os.geteuid() else f"group {owner[1]}"
+    # sudo has a PATH of its own, on which a wrench in a virtual environment is not.
+    command = shlex.join([sys.executable, "-m", "instrumenter", "attach", str(process.pid)])
     return (
-        f"process {process.pid} belongs to {whose}, and only its owner may attach. Run "
-        f"`sudo -u {shlex.quote(process.user or '')} -g '#{group}' wrench attach {process.pid}`."
+        f"process {process.pid} belongs to {whose}, and only its owner or root may attach. "
+        f"Run `sudo {command}`."
     )
 
 

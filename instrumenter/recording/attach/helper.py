@@ -3,6 +3,7 @@
 It has a process of its own, since a process gets one JVM for life and the caller's may be in use.
 """
 
+import ctypes
 import os
 import sys
 
@@ -11,6 +12,10 @@ def main(jpype_root: str, library: str, pid: str, jar: str, argument: str) -> No
     sys.path.append(jpype_root)
     import jpype
 
+    # As in host/platforms.py, which this script cannot import.
+    launcher = os.path.join(os.path.dirname(os.path.dirname(library)), "jli.dll")
+    if os.path.exists(launcher):
+        ctypes.CDLL(launcher)
     options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx64m"]
     jpype.startJVM(*options, "-Dsun.tools.attach.attachTimeout=30000", jvmpath=library)
     try:

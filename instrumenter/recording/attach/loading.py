@@ -12,7 +12,9 @@ from pathlib import Path
 
 from instrumenter.errors import WrenchError
 from instrumenter.recording.agent_jar import agent_jar
+from instrumenter.recording.agent_options import CUSTOM_LOADER_FIX
 from instrumenter.recording.attach.mailbox import Mailbox
+from instrumenter.recording.attach.ownership import files_of
 from instrumenter.recording.attach.processes import HAS_PROC, Process
 from instrumenter.recording.discovery import Jvm, find_jvm, tool_environment
 
@@ -22,13 +24,13 @@ _PATIENCE_SECONDS = 120
 
 def load_agent(process: Process, java_home: str | os.PathLike[str] | None) -> Mailbox:
     """For a process that `checks.attachable` returned. The agent records nothing until asked."""
-    helper_jvm = _jvm_that_attaches(process, java_home)
+    helper = _helper_command(process, java_home)
     jar = agent_jar()
     build = hashlib.sha256(jar.read_bytes()).hexdigest()[:16]
     temporary = "/tmp" if HAS_PROC else tempfile.gettempdir()
     try:
         shared_jar = _visible_jar(process, jar, build)
-        mailbox = Mailbox(process.seen_from_here(temporary), temporary)
+        mailbox = Mailbox(process.seen_from_here(temporary), temporary, process.other_owner)
     except OSError as error:
         raise WrenchError(
             f"cannot write to the {temporary} of JVM {process.pid}: {error.strerror}. "
@@ -38,11 +40,25 @@ def load_agent(process: Process, java_home: str | os.PathLike[str] | None) -> Ma
     owner = "self" if process.pid == os.getpid() else str(os.getpid())
     try:
         argument = "\n".join([mailbox.agent_folder, owner, build, shared_jar])
-        _run_helper(helper_jvm, process, shared_jar, argument)
+        _run_helper([*helper, shared_jar, argument], process)
     except BaseException:
         mailbox.close()
         raise
     return mailbox
+
+
+def _helper_command(process: Process, java_home: str | os.PathLike[str] | None) -> list[str]:
+    """It lacks the jar and the agent's argument."""
+    if process.other_owner or process.has_other_mounts:
+        owner = process.other_owner or (os.geteuid(), os.getegid())
+        script, words = "handshake.py", [process.pid, process.own_pid, *owner]
+        return [sys.executable, "-I", str(Path(__file__).with_name(script)), *map(str, words)]
+    jpype = importlib.util.find_spec("jpype")
+    if jpype is None or jpype.origin is None:
+        raise WrenchError("JPype is missing from this Python. Install wrench again with pip.")
+    library = _jvm_that_attaches(process, java_home).library
+    paths = [Path(__file__).with_name("helper.py"), Path(jpype.origin).parents[1], library]
+    return [sys.executable, "-I", *map(str, paths), str(process.pid)]
 
 
 def _jvm_that_attaches(process: Process, java_home: str | os.PathLike[str] | None) -> Jvm:
@@ -82,39 +98,38 @@ def _visible_jar(process: Process, jar: Path, build: str) -> str:
     """A path to the jar for the JVM. A copy must stay, as the JVM puts it on its class path."""
     name = str(jar)
     plain = name.isascii() and name.isprintable() and "=" not in name
-    if not HAS_PROC or (
-        plain and len(name) <= _LONGEST_JAR_PATH and _same_file(jar, process.seen_from_here(name))
-    ):
+    usable = plain and len(name) <= _LONGEST_JAR_PATH and not process.other_owner
+    if not HAS_PROC or (usable and _same_file(jar, process.seen_from_here(name))):
         return name
-    folder = f"/tmp/.wrench-agent-{os.geteuid()}-{build}"
-    here = process.seen_from_here(folder)
+    folder = f"/tmp/.wrench-agent-{process.uid}-{build}"
+    here, content = process.seen_from_here(folder), jar.read_bytes()
+    with files_of(process.other_owner):
+        _copy_privately(content, here, jar.name, process.uid)
+    return f"{folder}/{jar.name}"
+
+
+def _copy_privately(content: bytes, here: Path, name: str, uid: int | None) -> None:
     with contextlib.suppress(FileExistsError):
         here.mkdir(0o700)
     descriptor = os.open(here, os.O_DIRECTORY | os.O_NOFOLLOW)
     try:
         facts = os.fstat(descriptor)
-        if facts.st_uid != os.geteuid() or stat.S_IMODE(facts.st_mode) != 0o700:
+        if facts.st_uid != uid or stat.S_IMODE(facts.st_mode) != 0o700:
             raise WrenchError(f"{here} is not private to this user. Remove it and attach again.")
-        copy = Path(f"/proc/self/fd/{descriptor}", jar.name)
+        copy = Path(f"/proc/self/fd/{descriptor}", name)
         if not copy.exists():
             with tempfile.NamedTemporaryFile(dir=copy.parent, delete=False) as draft:
-                draft.write(jar.read_bytes())
+                draft.write(content)
             os.replace(draft.name, copy)
     finally:
         os.close(descriptor)
-    return f"{folder}/{jar.name}"
 
 
-def _run_helper(jvm: Jvm, process: Process, jar: str, argument: str) -> None:
-    jpype = importlib.util.find_spec("jpype")
-    if jpype is None or jpype.origin is None:
-        raise WrenchError("JPype is missing from this Python. Install wrench again with pip.")
-    script = [sys.executable, "-I", str(Path(__file__).with_name("helper.py"))]
-    words = [str(Path(jpype.origin).parents[1]), str(jvm.library), str(process.pid), jar, argument]
+def _run_helper(command: list[str], process: Process) -> None:
     try:
         # In a session of its own, Ctrl-C cannot stop it between the signal and the handshake.
         helper = subprocess.run(
-            [*script, *words],
+            command,
             env=tool_environment(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -129,6 +144,6 @@ def _run_helper(jvm: Jvm, process: Process, jar: str, argument: str) -> None:
         raise WrenchError(f"JVM {process.pid} ended while wrench was attaching.")
     said = (helper.stdout or helper.stderr).decode(errors="replace").strip().rpartition("\n")[2]
     fix = "If it has been attached to before, its socket in /tmp may be gone: restart it."
-    if process.java_home and not _own_home(process):
-        fix = "For a container, name the newest JDK on this machine with --java-home."
+    if process.has_property("java.system.class.loader"):
+        fix = CUSTOM_LOADER_FIX
     raise WrenchError(f"cannot attach to JVM {process.pid}: {said!r}. {fix}")

@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from instrumenter.errors import WrenchError
+from instrumenter.recording.attach.ownership import Owner, files_of
 from instrumenter.recording.attach.processes import HAS_PROC, Process
+from instrumenter.storage.renaming import replace
 
 PROFILE = "profile.wrench"
 ENDED_PROFILE = "ended.wrench"
@@ -40,7 +42,12 @@ class Mailbox:
 
     peer: Process
 
-    def __init__(self, parent: Path, parent_for_agent: str) -> None:
+    def __init__(self, parent: Path, parent_for_agent: str, owner: Owner = None) -> None:
+        self._owner = owner
+        with files_of(owner):
+            self._make(parent, parent_for_agent)
+
+    def _make(self, parent: Path, parent_for_agent: str) -> None:
         made = Path(tempfile.mkdtemp(prefix=".wrench-", dir=parent))
         self.agent_folder = os.path.join(parent_for_agent, made.name)
         self.on_progress: Callable[[Progress], None] | None = None
@@ -101,10 +108,11 @@ class Mailbox:
         return JvmEnded(f"JVM {self.peer.pid} has ended.")
 
     def _send(self, text: str) -> None:
-        self.path("unsent").unlink(missing_ok=True)
-        with self.path("unsent").open("xb") as file:
-            file.write(text.encode())
-        self.path("unsent").replace(self.path("request"))
+        with files_of(self._owner):
+            self.path("unsent").unlink(missing_ok=True)
+            with self.path("unsent").open("xb") as file:
+                file.write(text.encode())
+            replace(self.path("unsent"), self.path("request"))
 
     def _await(self, number: str) -> dict[str, Any]:
         heard_at = time.monotonic()

@@ -1,6 +1,8 @@
 """The counters that HotSpot publishes in its `hsperfdata` file. Reading them disturbs nothing."""
 
+import os
 import struct
+import sys
 from pathlib import Path
 
 Counters = dict[str, str | int]
@@ -14,10 +16,24 @@ def read_counters(path: Path) -> Counters:
     try:
         if not path.is_file():
             return {}
-        with path.open("rb") as file:
+        with open(path, "rb", opener=_open_shared) as file:
             return _parse(file.read(_LARGEST_FILE))
     except (OSError, struct.error, ValueError, IndexError):
         return {}
+
+
+def _open_shared(path: str, flags: int) -> int:
+    """On Windows the JVM has the file deleted on close, so a reader must allow deletion."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        read_write_delete = 7
+        handle = _winapi.CreateFile(
+            path, _winapi.GENERIC_READ, read_write_delete, 0, _winapi.OPEN_EXISTING, 0, 0
+        )
+        return msvcrt.open_osfhandle(handle, os.O_RDONLY)
+    return os.open(path, flags)
 
 
 def _parse(data: bytes) -> Counters:

@@ -6,17 +6,18 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from functools import cached_property
 from pathlib import Path
 
 from instrumenter.recording.attach.perf_data import Counters, read_counters
 from instrumenter.recording.discovery import major_of
-from instrumenter.recording.launcher_options import TAKE_A_VALUE
+from instrumenter.recording.launcher_options import split_command
 
 HAS_PROC = sys.platform == "linux"
 
 _OPTION_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
-_TAKE_A_VALUE = frozenset({*TAKE_A_VALUE, "--source"}) - {"-Djava.class.path"}
+_AGE_PRECISION_SECONDS = 2
 _STATE, _START_TICKS = 0, 19  # among the fields of /proc/PID/stat that follow the name
 
 
@@ -30,7 +31,8 @@ class Process:
     def is_alive(self) -> bool:
         """Whether it runs now. A later process with the same number is another one."""
         if not HAS_PROC:
-            return _is_java_elsewhere(self.pid) and self._perf_file_elsewhere() is not None
+            path = self._perf_file_elsewhere()
+            return path is not None and _wrote_counters(self.pid, path)
         stat = self._stat()
         return bool(stat) and stat[_STATE] not in "ZX" and [stat[_START_TICKS]] == self._birth
 
@@ -42,6 +44,23 @@ class Process:
     @property
     def uid(self) -> int | None:
         return int(self.status["Uid"][1]) if "Uid" in self.status else None
+
+    @property
+    def other_owner(self) -> tuple[int, int] | None:
+        """Its user and group, if they are not this process's."""
+        if self.uid is None:
+            return None
+        owner = self.uid, int(self.status["Gid"][1])
+        return None if owner == (os.geteuid(), os.getegid()) else owner
+
+    @property
+    def has_other_mounts(self) -> bool:
+        if not HAS_PROC:
+            return False
+        try:
+            return not os.path.samefile(f"/proc/{self.pid}/ns/mnt", "/proc/self/ns/mnt")
+        except OSError:
+            return False
 
     @property
     def user(self) -> str | None:
@@ -130,6 +149,9 @@ class Process:
         signs = re.findall(rf"(?:-XX:|(?<!\S))([+-]){name}\b", self._options)
         return signs[-1] == "+" if signs else None
 
+    def has_property(self, name: str) -> bool:
+        return f"-D{name}=" in self._options
+
     def has_thread(self, name: str) -> bool:
         with contextlib.suppress(OSError):
             tasks = os.listdir(f"/proc/{self.pid}/task")
@@ -154,10 +176,7 @@ class Process:
         words = self._read("cmdline").split("\0")[:-1]
         if not words or os.path.basename(words[0]) != "java":
             return words[1:], words
-        at = 1
-        while at < len(words) and words[at].startswith(("-", "@")):
-            at += 2 if words[at] in _TAKE_A_VALUE else 1
-        return words[1:at], words[at:]
+        return split_command(words[1:])
 
     def _stat(self) -> list[str]:
         return self._read("stat").rpartition(")")[2].split()
@@ -186,9 +205,18 @@ def _text(path: Path) -> str:
         return ""
 
 
-def _is_java_elsewhere(pid: int) -> bool:
-    """A killed JVM leaves its counters' file behind, except on Windows."""
+def _wrote_counters(pid: int, path: Path) -> bool:
+    """A killed JVM leaves its file behind, except on Windows, and its number may be used again.
+
+    The name of a process says nothing: a JVM may be `javac`, a packaged application or Python.
+    """
     if sys.platform == "win32":
         return True
-    listed = subprocess.run(["ps", "-p", str(pid), "-o", "comm="], capture_output=True)
-    return pid == os.getpid() or listed.stdout.strip().endswith(b"java")
+    listed = subprocess.run(["ps", "-p", str(pid), "-o", "stat=,etime="], capture_output=True)
+    found = re.match(rb"\s*[^Z\s]\S*\s+(?:(?:(\d+)-)?(\d+):)?(\d+):(\d+)", listed.stdout)
+    began_ms = read_counters(path).get("sun.rt.createVmBeginTime")
+    if found is None or not isinstance(began_ms, int):
+        return False
+    days, hours, minutes, seconds = (int(part or 0) for part in found.groups())
+    age = ((days * 24 + hours) * 60 + minutes) * 60 + seconds
+    return time.time() - age <= began_ms / 1000 + _AGE_PRECISION_SECONDS

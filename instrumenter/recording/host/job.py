@@ -22,6 +22,7 @@ class Job(NamedTuple):
     arguments: list[str]
     patterns: list[str]
     stack_bytes: int | None
+    on_first_thread: bool
     lc_ctype: str | None
     parent_pid: int
     signals_to_unblock: list[int]

@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 
-from instrumenter.recording.host import internals
+from instrumenter.recording.host import internals, platforms
 from instrumenter.recording.host.jni import JavaError, Jni, Reference
 from instrumenter.recording.host.job import BAD_PATTERN_FILE, STARTUP_LOG, Job, read_job
 
@@ -28,10 +28,21 @@ def main(folder: str) -> None:
     for option in job.options:
         if option.startswith("-XX:NativeMemoryTracking="):  # Java 11 learns it from its launcher
             os.environ[f"NMT_LEVEL_{os.getpid()}"] = option.partition("=")[2]
+    if sys.platform == "darwin" or job.on_first_thread:
+        threading.Thread(target=_end_with, args=(job.parent_pid,)).start()
+    if job.on_first_thread:
+        os.environ[f"JAVA_STARTED_ON_FIRST_THREAD_{os.getpid()}"] = "1"  # AWT looks for it
+        _run_and_exit(job, folder)
     # Like `java`, leave the first thread: the JVM cannot size or guard its stack.
     threading.stack_size(_stack_bytes(job))
     threading.Thread(target=_run_and_exit, args=(job, folder)).start()
-    _wait_for_death_of(job.parent_pid)
+    if sys.platform == "darwin":
+        platforms.serve_cocoa()
+    _end_with(job.parent_pid)
+
+
+def _end_with(parent: int) -> None:
+    _wait_for_death_of(parent)
     signal.raise_signal(signal.SIGTERM)
     time.sleep(_SHUTDOWN_GRACE_SECONDS)
     os._exit(1)
@@ -106,6 +117,7 @@ def _startup_log(folder: str) -> Iterator[None]:
 def _prepare(job: Job, folder: str) -> tuple[Jni, Reference]:
     if inherited := os.environ.get("JDK_JAVA_OPTIONS"):
         os.write(_STDERR, os.fsencode(f"NOTE: Picked up JDK_JAVA_OPTIONS: {inherited}\n"))
+    platforms.load_launcher_library(job.library)
     jni = internals.start_jvm(job)
     for pattern in job.patterns:
         if problem := _problem_with(jni, pattern):
