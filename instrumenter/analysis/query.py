@@ -1,9 +1,9 @@
 """What a reader asks of a view: the report options, free of any command line."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from instrumenter.analysis.patterns import Pattern
 from instrumenter.errors import WrenchError
 
 GROUPS = ("class", "package")
@@ -49,23 +49,8 @@ def searcher(pattern: str | None, option: str) -> Callable[[str], bool]:
     """A test for names. A name pasted from a table finds itself, brackets and all."""
     if pattern is None:
         return lambda _: True
-    try:
-        search = _compiled(pattern).search
-    except (re.error, RecursionError, OverflowError) as error:
-        raise WrenchError(
-            f"{option} '{pattern}' is not a regular expression: {error}. "
-            f"For that very text, use '{re.escape(pattern)}'."
-        ) from None
-    return lambda name: pattern in name or search(name) is not None
-
-
-def _compiled(pattern: str) -> re.Pattern[str]:
-    try:
-        return re.compile(pattern)
-    except re.error:
-        if "[]" not in pattern:
-            raise
-        return re.compile(pattern.replace("[]", r"\[\]"))  # an array's brackets
+    compiled = Pattern(pattern, option)
+    return lambda name: pattern in name or compiled.is_in(name)
 
 
 def unknown_choice(what: str, given: str, choices: Iterable[str]) -> WrenchError:

@@ -13,6 +13,9 @@ from instrumenter.model.columns import (
 from instrumenter.storage.migration import from_version_1
 from instrumenter.storage.secrets import mask_recording, mask_thread_names
 
+# The agent's deepest has 4,096 frames. Some reports grow with the square of the depth.
+DEEPEST_STACK = 5000
+
 _LAST_BUCKET = 16 * 60 - 1
 _RECORDING_KEYS = get_type_hints(Recording)
 _NESTED_KEYS: dict[str, dict[str, Any]] = {
@@ -108,9 +111,13 @@ def _check_references(name: str, table: Table, sizes: dict[str, int]) -> None:
 
 def _check_stacks(data: ProfileData) -> None:
     # Parents come first, so no stack is a cycle and one pass in order sees callers before callees.
+    depths: list[int] = []
     for index, (parent, _) in enumerate(data.stacks):
         if parent is not None and parent >= index:
             raise MalformedError(f"the parent of stack {index} is not an earlier row")
+        depths.append(1 if parent is None else depths[parent] + 1)
+    if max(depths, default=0) > DEEPEST_STACK:
+        raise MalformedError(f"a stack has more than {DEEPEST_STACK:,} frames")
 
 
 def _check_histograms(data: ProfileData) -> None:
