@@ -10,7 +10,7 @@ import pytest
 import instrumenter
 from instrumenter.recording.attach import checks
 from tests.attach.targets import server
-from tests.support import compile_program, default_jdk, profile, running, wrench
+from tests.support import WRENCH, compile_program, default_jdk, profile, running, wrench
 from tests.support.commands import execute
 
 CLOSED, OPEN = (f"-Djava.system.class.loader=com.example.Loaders${n}" for n in ("Closed", "Open"))
@@ -59,3 +59,15 @@ def test_the_sudo_command_works_without_wrench_on_the_path(monkeypatch):
         result = execute(command, env={"PATH": "/usr/bin:/bin"}, exit_code=2)
         assert f"process {other.pid} ('cat') is not a JVM" in result.stderr
         assert other.communicate("unharmed")[0] == "unharmed"
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="it needs root")
+def test_root_without_the_capability_to_look_is_told_to_add_it():
+    """As in a container. tests/attach has the same root with the capability."""
+    as_another = ["setpriv", "--reuid", 54321, "--regid", 54321, "--clear-groups"]
+    readable = ["--inh-caps", "+dac_read_search", "--ambient-caps", "+dac_read_search"]
+    with server(through=[*as_another, *readable], cwd="/") as desk:
+        without = ["setpriv", "--bounding-set", "-sys_ptrace", *WRENCH]
+        refusal = execute([*without, "attach", desk.pid], exit_code=2).stderr
+        assert desk.finish() == ""
+    assert "add the capability SYS_PTRACE" in " ".join(refusal.split())

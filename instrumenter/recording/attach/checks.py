@@ -40,7 +40,7 @@ def _problem_with(process: Process) -> str | None:
         return f"{pid} is a thread of process {owner}. Attach to {owner}."
     if problem := _foreign(process):
         return problem
-    if HAS_PROC and process.other_owner and not process.mapped and process.name == "java":
+    if process.other_owner and not os.path.exists(f"/proc/{pid}/root"):
         return (
             f"root may not look into process {pid} here. In a container, add the capability "
             "SYS_PTRACE, or run wrench as the JVM's user."
