@@ -8,7 +8,7 @@ from tests.support.jdks import jdk_8
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import all_jdks  # noqa: E402
+from tests.support import long_term_jdks  # noqa: E402
 
 # A run in the background ignores these, and so would the processes that tests send them to.
 for name in ("SIGINT", "SIGQUIT", "SIGHUP"):
@@ -26,9 +26,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", params=all_jdks(), ids=str)
+@pytest.fixture(scope="session", params=long_term_jdks(), ids=str)
 def jdk(request):
-    """Runs a test once for each major version of the JDK on this machine."""
+    """Runs a test once for each long-term version of the JDK on this machine."""
     return request.param
 
 

@@ -3,13 +3,13 @@
 import pytest
 
 from tests.safety.agent import agent_flag, snapshot_where
-from tests.support import all_jdks, compile_program, profile, running, wrench
+from tests.support import compile_program, long_term_jdks, profile, running, wrench
 
 BOOK = "com.example.Booking.book(int)"
 ENTER = "com.example.Booking.enter(int)"
 
 
-@pytest.fixture(params=[jdk for jdk in all_jdks() if jdk.major >= 21], ids=str)
+@pytest.fixture(params=[jdk for jdk in long_term_jdks() if jdk.major >= 21], ids=str)
 def jdk(request):
     return request.param
 

@@ -8,7 +8,7 @@ run.assert_same_as_java()
 
 from tests.support.cache import ROOT
 from tests.support.commands import WRENCH, environment, java, running, wrench
-from tests.support.jdks import Jdk, all_jdks, default_jdk
+from tests.support.jdks import Jdk, all_jdks, default_jdk, long_term_jdks
 from tests.support.maven import maven_classpath, maven_jar
 from tests.support.profiling import Run, agent_errors, profile
 from tests.support.programs import Program, compile_area, compile_program, make_jar
@@ -29,6 +29,7 @@ __all__ = [
     "environment",
     "eventually",
     "java",
+    "long_term_jdks",
     "make_jar",
     "maven_classpath",
     "maven_jar",

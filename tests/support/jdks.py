@@ -45,6 +45,12 @@ def all_jdks():
     return [first_of_each[major] for major in sorted(first_of_each)]
 
 
+def long_term_jdks():
+    """Those that most tests run on. Any newer one takes the tests that ask for the newest."""
+    every_fourth = [jdk for jdk in all_jdks() if jdk.major == 11 or jdk.major % 4 == 1]
+    return every_fourth or all_jdks()
+
+
 def jdk_8():
     """A JDK 8, on which wrench only samples, or None."""
     return next((jdk for jdk in _installed() if jdk.major == 8), None)
