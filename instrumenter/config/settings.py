@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from instrumenter.config.units import parse_duration, parse_size
 
 MODES = ("adaptive", "exact", "count", "sample", "off")
-LIST_KEYS = ("include", "exclude", "jvm_options")
+LIST_KEYS = ("include", "exclude", "entry_points", "jvm_options")
 _YES = ("true", "yes", "on")
 _NO = ("false", "no", "off")
 _SHORTEST_INTERVAL_MS = 10
@@ -31,6 +31,9 @@ class Config:
     gc: int | None = None
     locks: str | None = None
     locks_interval: int | None = None
+    requests: bool | None = None
+    entry_points: tuple[str, ...] = ()
+    sql: bool | None = None
     delay: int | None = None
     duration: int | None = None
     jvm_options: tuple[str, ...] = ()
@@ -39,7 +42,7 @@ class Config:
 
     @property
     def patterns(self) -> tuple[str, ...]:
-        return self.include + self.exclude
+        return self.include + self.exclude + self.entry_points
 
 
 def read_setting(key: str, text: str) -> dict[str, object]:
@@ -106,6 +109,12 @@ def _monitor(word: str) -> int | None:
     return _interval(word)
 
 
+def _switch(word: str) -> bool:
+    if word not in _YES + _NO:
+        raise ValueError("write true or false")
+    return word in _YES
+
+
 def _duration(word: str) -> int:
     milliseconds = parse_duration(word)
     if milliseconds == 0:
@@ -125,6 +134,8 @@ _READERS: dict[str, Callable[[str], object]] = {
     "gc": _monitor,
     "locks": _choice("contention", "trace", "off", yes="contention"),
     "locks_interval": _interval,
+    "requests": _switch,
+    "sql": _switch,
     "delay": parse_duration,
     "duration": _duration,
 }

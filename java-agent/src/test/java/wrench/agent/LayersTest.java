@@ -18,7 +18,7 @@ class LayersTest {
           List.of("launch", "tools"),
           List.of("session"),
           List.of("features"),
-          List.of("rewrite", "jfr", "output"),
+          List.of("rewrite", "jfr", "output", "routes"),
           List.of("core", "config"),
           List.of("hotspot"),
           List.of("boot"),

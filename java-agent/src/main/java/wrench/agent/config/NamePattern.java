@@ -28,7 +28,7 @@ public final class NamePattern {
   private final AtomicInteger spareSteps = new AtomicInteger(SPARE_STEPS);
   private volatile String abandonedAt;
 
-  NamePattern(String text) {
+  public NamePattern(String text) {
     this.text = text;
     this.pattern = Pattern.compile(text);
     this.words = new HashSet<>(Arrays.asList(text.split("\\\\[QE]|\\W")));
@@ -49,11 +49,11 @@ public final class NamePattern {
     return abandonedAt;
   }
 
-  boolean matches(String name) {
+  public boolean matches(String name) {
     return test(name, false);
   }
 
-  boolean mayMatchMethodsOf(String className) {
+  public boolean mayMatchMethodsOf(String className) {
     return test(className + '.', true);
   }
 

@@ -36,6 +36,9 @@ public final class Options {
   public final long gcMillis;
   public final String locks;
   public final long locksMillis;
+  public final boolean requests;
+  public final List<String> entryPoints;
+  public final boolean sql;
   public final long delayMillis;
   public final long durationMillis;
 
@@ -69,6 +72,9 @@ public final class Options {
     gcMillis = number("gc", intervalMillis, 0);
     locks = choice("locks", "contention", "trace", "off");
     locksMillis = number("locks_interval", intervalMillis, 1);
+    entryPoints = all("entry_points");
+    requests = flag("requests", mode.countsCalls() || !entryPoints.isEmpty());
+    sql = flag("sql", mode.countsCalls());
     delayMillis = number("delay", 0, 0);
     durationMillis = number("duration", 0, 0);
     if (!unread.isEmpty()) {
@@ -83,6 +89,9 @@ public final class Options {
         && exclude.equals(other.exclude)
         && mode == other.mode
         && memoryBytes == other.memoryBytes
+        && requests == other.requests
+        && entryPoints.equals(other.entryPoints)
+        && sql == other.sql
         && tracesLocks() == other.tracesLocks();
   }
 
@@ -106,6 +115,9 @@ public final class Options {
     config.put("threads", threadsMillis == 0 ? Boolean.FALSE : threadsMillis + "ms");
     config.put("gc", gcMillis == 0 ? Boolean.FALSE : gcMillis + "ms");
     config.put("locks", locks);
+    config.put("requests", requests);
+    config.put("entry_points", entryPoints);
+    config.put("sql", sql);
     config.put("delay", delayMillis == 0 ? null : delayMillis + "ms");
     config.put("duration", durationMillis == 0 ? null : durationMillis + "ms");
     return config;
@@ -150,6 +162,10 @@ for (String ofClasses : OwnPackages.ofThisJvm()) {
       throw new IllegalArgumentException(key + " must be one of " + String.join(", ", allowed));
     }
     return value;
+  }
+
+  private boolean flag(String key, boolean absent) {
+    return choice(key, Boolean.toString(absent), Boolean.toString(!absent)).equals("true");
   }
 
   private double percent(String key, double absent) {

@@ -108,7 +108,8 @@ final class CallTimer {
   }
 
   Stack walk(MethodInfo entered) {
-    Stack stack = walker.walk(entered, depth == 0 ? null : top().site.stack);
+    Stack origin = thread.serving == null ? null : thread.serving.origin();
+    Stack stack = walker.walk(entered, depth == 0 ? null : top().site.stack, origin);
     allocatedBytes += walker.allocatedBytes();
     long held = 200 + walker.heldBytes() + (long) Call.BYTES * calls.length;
     if (held > chargedBytes) {
@@ -148,6 +149,7 @@ final class CallTimer {
     if (calls[depth] == null) {
       calls[depth] = new Call(thread, depth);
     }
+    thread.touch(site);
     // No call and no allocation from here on, so a full stack or heap cannot leave it half done.
     Call call = calls[depth];
     call.tally = tally;
@@ -199,7 +201,9 @@ final class CallTimer {
       latency.add(wall, Math.max(call.weight, 1), recording.budget);
       if (latency.isAmongSlowest(wall)) {
         long known = log.hasCpu ? cpu : -1;
-        latency.offer(new SlowCall(log, site.stack, call.enteredAt, now, wall, known, thrown));
+        SlowCall slow = new SlowCall(log, site.stack, call.enteredAt, now, wall, known, thrown);
+        slow.request = thread.serving == null ? null : thread.serving.request();
+        latency.offer(slow);
       }
     }
   }

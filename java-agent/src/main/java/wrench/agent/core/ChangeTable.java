@@ -12,7 +12,7 @@ public final class ChangeTable {
     this.columns = columns;
   }
 
-  int figures() {
+  public int figures() {
     return columns.length - keys;
   }
 }

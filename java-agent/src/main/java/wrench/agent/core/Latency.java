@@ -45,7 +45,7 @@ public final class Latency {
     return all;
   }
 
-  static int bucket(long nanos) {
+  public static int bucket(long nanos) {
     if (nanos < STEPS) {
       return (int) nanos;
     }

@@ -44,7 +44,7 @@ public final class LiveThreads {
     return find(Fields.idOf(Thread.currentThread()));
   }
 
-  ThreadState find(long id) {
+  public ThreadState find(long id) {
     for (Link link = bucket(id).head; link != null; link = link.next) {
       if (link.state.id == id) {
         return link.state;
@@ -104,6 +104,11 @@ public final class LiveThreads {
       }
     }
     return ended;
+  }
+
+  /** Registers a virtual thread that is about to run for the first time. Null without room. */
+  public ThreadState adopt(Thread thread) {
+    return recording.budget.allows(0, MemoryBudget.THREADS) ? enrol(thread) : null;
   }
 
   /** Registers another thread, before the recording is active. */

@@ -2,7 +2,7 @@ package wrench.agent.core;
 
 /** One method's calls on one thread. What the probes count inline is in the thread's row. */
 public final class MethodCounts extends LogEntry {
-  static final int BYTES = 136;
+  static final int BYTES = 152;
 
   public final MethodInfo method;
   public long calls;
@@ -25,6 +25,7 @@ public final class MethodCounts extends LogEntry {
   long countdown;
 
   boolean inRow;
+  boolean inLedger;
   long callsAtLastVisit;
 
   MethodCounts(MethodInfo method, MethodTiming timing) {

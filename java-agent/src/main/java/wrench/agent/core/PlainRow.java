@@ -142,7 +142,11 @@ final class PlainRow {
     System.arraycopy(mark, 0, row.counts, 0, LENGTH);
   }
 
-  private long at(int counter) {
+  long[] counts() {
+    return row.counts;
+  }
+
+  long at(int counter) {
     return row.counts[counter] - (atStart == null ? 0 : atStart[counter]);
   }
 

@@ -2,7 +2,7 @@ package wrench.agent.core;
 
 /** The timed calls that one stack made on one thread. See the file format for each figure. */
 public final class Site extends LogEntry {
-  static final int BYTES = 136;
+  static final int BYTES = 144;
 
   public final Stack stack;
   public long measured;

@@ -10,6 +10,9 @@ public final class SlowCall {
   public final long cpuNanos;
   public final boolean thrown;
 
+  /** Null outside any. */
+  public Serving.Work request;
+
   SlowCall(
       ThreadLog thread,
       Stack stack,

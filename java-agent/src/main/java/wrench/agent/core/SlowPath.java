@@ -57,6 +57,17 @@ public final class SlowPath extends WrenchProbe0 {
     state.recording.threads.release(state);
   }
 
+  /** Stops this thread's counts until {@link #unguard}, and leaves its clocks running. */
+  public static ThreadState guard(Recording recording) {
+    return recording == active ? recording.threads.acquire() : null;
+  }
+
+  public static void unguard(ThreadState state) {
+    state.row[OWNER] = state.id;
+    state.busy = false;
+    state.recording.threads.release(state);
+  }
+
   /** Stops this thread's counts for good. The clocks of its running calls go on. */
   static void ignoreThisThread() {
     Recording recording = active;
@@ -117,6 +128,7 @@ public final class SlowPath extends WrenchProbe0 {
         counted = true;
         return null;
       }
+      state.touch(tally);
       tally.calls++;
       state.countedSlowly++;
       counted = true;
@@ -210,6 +222,7 @@ public final class SlowPath extends WrenchProbe0 {
     // A call that began before the recording is in no tally, or leaves none of its calls open.
     if (tally != null
         && tally.thrown < CounterRow.calls(state.row, tally) + plainCalls - tally.openCalls) {
+      state.touch(tally);
       tally.thrown++;
     } else if (method.spilledThrown.get() < method.spilledCalls.get()) {
       method.spilledThrown.add(1);

@@ -17,9 +17,14 @@ public final class Stack extends SharedTable.Entry {
     this.frame = frame;
   }
 
+  /** Its parent, unless that is the origin of handed-off work. */
+  Stack caller() {
+    return parent == null || parent.frame.name.equals(Stacks.HANDED_OFF) ? null : parent;
+  }
+
   /** The innermost included method, or null. */
   public MethodInfo innermostMethod() {
-    for (Stack level = this; level != null; level = level.parent) {
+    for (Stack level = this; level != null; level = level.caller()) {
       if (level.frame.method != null) {
         return level.frame.method;
       }

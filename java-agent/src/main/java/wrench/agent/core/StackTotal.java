@@ -2,7 +2,7 @@ package wrench.agent.core;
 
 /** What one thread did with a class, at a stack, or both: instances made, or samples taken. */
 public final class StackTotal extends LogEntry {
-  static final int BYTES = 96;
+  static final int BYTES = 104;
 
   public final ClassInfo type;
   public final Stack stack;

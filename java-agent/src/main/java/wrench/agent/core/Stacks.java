@@ -9,6 +9,7 @@ import wrench.agent.hotspot.ClassNames;
 public final class Stacks {
   private static final String TRUNCATED = "[truncated]";
   private static final String OVERFLOW = "[overflow]";
+  static final String HANDED_OFF = "[handed off]";
   private static final int STACK_BYTES = 48;
   private static final int FRAME_BYTES = 160;
 
@@ -118,7 +119,7 @@ public final class Stacks {
     if (frame == null || frame.method == null) {
       return outer;
     }
-    for (Stack level = outer; level != null; level = level.parent) {
+    for (Stack level = outer; level != null; level = level.caller()) {
       if (level.frame.method == frame.method) {
         return outer;
       }
@@ -128,16 +129,48 @@ public final class Stacks {
   }
 
   /** Each included method of the stack once, outermost first. */
-  Stack outline(Stack whole) {
+  Stack outline(Stack origin, Stack whole) {
     List<Frame> frames = new ArrayList<>();
-    for (Stack level = whole; level != null; level = level.parent) {
+    for (Stack level = whole; level != null; level = level.caller()) {
       frames.add(level.frame);
     }
-    Stack outline = null;
+    Stack outline = origin;
     for (int i = frames.size() - 1; i >= 0; i--) {
       outline = outline(outline, frames.get(i));
     }
     return outline;
+  }
+
+  /**
+   * Where work hangs that was handed off from this stack: below its innermost included method. If
+   * there is none, or a task submits its like, the work stays beside the task.
+   */
+  public Stack originAt(Stack submitter, Stack inherited) {
+    Stack call = submitter;
+    while (call != null && call.frame.method == null) {
+      call = call.caller();
+    }
+    for (Stack level = inherited; level != null && call != null; level = level.parent) {
+      call = level.frame.method == call.frame.method ? null : call;
+    }
+    Stack origin = call == null ? null : push(call, marker(HANDED_OFF), MemoryBudget.SAMPLES);
+    return origin == null ? inherited : origin;
+  }
+
+  /** A thread's stack below the origin of its work, if there is one and it finds room. */
+  public Stack below(Stack origin, Stack own) {
+    if (origin == null || own == null) {
+      return own;
+    }
+    List<Frame> frames = new ArrayList<>();
+    for (Stack level = own; level != null; level = level.parent) {
+      frames.add(level.frame);
+    }
+    Stack stack = origin;
+    for (int i = frames.size() - 1; i >= 0 && stack != null; i--) {
+      stack = push(stack, frames.get(i), MemoryBudget.SAMPLES);
+    }
+    return stack == null ? own : stack;
   }
 
   /** Where the inner frames of a cut stack hang. Null if there is no room for it. */

@@ -29,6 +29,10 @@ public final class ThreadState {
   PlainRow plain;
   long countedSlowly;
   CallTimer timer;
+  LogEntry touched;
+
+  /** Null until the thread meets a hook. */
+  public volatile Serving serving;
 
   /** When this thread began to shut the JVM down, or 0. Its calls end there. */
   volatile long exitingSince;
@@ -91,6 +95,15 @@ public final class ThreadState {
     return call;
   }
 
+  /** Comes before each change to an entry of the log, so that a {@link Ledger} finds it. */
+  void touch(LogEntry entry) {
+    if (!entry.touched) {
+      entry.touched = true;
+      entry.nextTouched = touched;
+      touched = entry;
+    }
+  }
+
   CallTimer timer() {
     if (timer == null) {
       timer = new CallTimer(this);
@@ -137,6 +150,7 @@ public final class ThreadState {
               : log.amount(log.allocationSites, type, call.site.stack, MemoryBudget.THREADS);
       addInstances(type, 1);
       if (site != null) {
+        touch(site);
         site.count += call.weight == 0 ? 1 : 0;
         site.weight += call.weight;
         call.delegatedInstance = call.weight == 0 ? site : null;
@@ -161,6 +175,7 @@ public final class ThreadState {
     if (constructor.className.equals(type.countedBy)) {
       addInstances(type, -1);
       if (call != null && call.delegatedInstance != null) {
+        touch(call.delegatedInstance);
         call.delegatedInstance.count--;
         call.delegatedInstance = null;
       }
@@ -177,6 +192,7 @@ public final class ThreadState {
     if (total == null) {
       type.spilled.add(count);
     } else {
+      touch(total);
       total.count += count;
     }
   }

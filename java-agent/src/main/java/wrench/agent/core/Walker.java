@@ -16,6 +16,7 @@ final class Walker {
   private Stack[] prefixes = new Stack[0];
   private int valid;
   private int firstKept;
+  private Stack origin;
   private StackTraceElement[] elements;
 
   /** The level of the last walk's innermost frame, and that frame's method. */
@@ -31,10 +32,12 @@ final class Walker {
   /**
    * The current stack, whose innermost frame is {@code entered} unless that is null. {@code
    * enclosing} is the stack of the nearest timed call, which knows the callers that the JVM leaves
-   * out of a very deep one.
+   * out of a very deep one. It hangs below {@code origin}, unless that is null.
    */
-  Stack walk(MethodInfo entered, Stack enclosing) {
+  Stack walk(MethodInfo entered, Stack enclosing, Stack origin) {
     Stack stack;
+    valid = origin == this.origin ? valid : 0;
+    this.origin = origin;
     level = -1;
     if (Backtrace.READABLE) {
       try {
@@ -44,7 +47,7 @@ final class Walker {
         trace.release();
       }
     } else {
-      stack = stacks.of(Backtrace.portableStack());
+      stack = stacks.below(origin, stacks.of(Backtrace.portableStack()));
     }
     if (stack == null) {
       return stacks.overflow(entered);
@@ -103,9 +106,9 @@ final class Walker {
     for (int at = known; at < first; at++) {
       frames[at] = frameAt(at, null);
     }
-    Stack stack = from > first ? prefixes[from - 1] : null;
+    Stack stack = from > first ? prefixes[from - 1] : origin;
     if (cut && from == first) {
-      stack = depth < JVM_DEPTH_LIMIT ? null : stacks.outline(enclosing);
+      stack = depth < JVM_DEPTH_LIMIT ? origin : stacks.outline(origin, enclosing);
       for (int at = 0; at < first; at++) {
         stack = stacks.outline(stack, frames[at]);
       }

@@ -14,6 +14,11 @@ public interface Feature {
     return null;
   }
 
+  /** What it does in methods of libraries and of the JDK, whatever is included. */
+  default List<Advice> advice(Options options) {
+    return List.of();
+  }
+
   /** What polls and writes for one recording. Empty if the options turn the feature off. */
   List<Monitor> monitors(FeatureContext context);
 

@@ -5,12 +5,14 @@ import wrench.agent.config.Options;
 import wrench.agent.core.Recording;
 import wrench.agent.hotspot.ThreadMeters;
 import wrench.agent.jfr.JfrFeed;
+import wrench.agent.routes.RouteBook;
 
 /** What a feature has to work with in one recording. */
 public final class FeatureContext {
   public final Options options;
   public final Instrumentation instrumentation;
   public final Recording recording;
+  public final RouteBook routes;
 
   /** Null on a runtime without the flight recorder. */
   public final JfrFeed jfr;
@@ -27,6 +29,7 @@ public final class FeatureContext {
     this.options = options;
     this.instrumentation = instrumentation;
     this.recording = recording;
+    routes = new RouteBook(recording, options.budgetPercent / 100 / 2);
     this.jfr = jfr;
     this.refreshProfile = refreshProfile;
   }

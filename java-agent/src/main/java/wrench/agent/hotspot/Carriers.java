@@ -15,6 +15,12 @@ public final class Carriers {
     return CARRIER >= 0 && Fields.get(virtual, CARRIER) != null;
   }
 
+  /** For a virtual thread. 0 if it is on none, or this JDK does not tell. */
+  public static long idOfCarrier(Thread virtual) {
+    Thread carrier = CARRIER < 0 ? null : (Thread) Fields.get(virtual, CARRIER);
+    return carrier == null ? 0 : Fields.idOf(carrier);
+  }
+
   private static long carrierOffset() {
     Class<?> type = Class.forName(Object.class.getModule(), "java.lang.VirtualThread");
     return type == null ? -1 : Fields.offsetIfAny(type, "carrierThread");

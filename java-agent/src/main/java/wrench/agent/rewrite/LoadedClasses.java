@@ -26,6 +26,7 @@ public final class LoadedClasses {
   private final Instrumentation instrumentation;
   private final Transformer transformer;
   private final Progress progress;
+  private boolean restored;
 
   /** {@code progress} may be null. */
   public LoadedClasses(
@@ -35,8 +36,9 @@ public final class LoadedClasses {
     this.transformer = transformer;
   }
 
-  public void rewrite() {
+  public synchronized void rewrite() {
     warmUp();
+    transformer.hooks.noteLoaded(instrumentation.getAllLoadedClasses());
     instrumentation.addTransformer(transformer, true);
     // The JVM shows a transformer no class that it loads itself, so look again until none is new.
     Set<Class<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -44,7 +46,7 @@ public final class LoadedClasses {
     do {
       selected = new ArrayList<>();
       for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-        if (seen.add(type) && needsRetransforming(type)) {
+        if (seen.add(type) && (needsRetransforming(type) || needsHooks(type))) {
           selected.add(type);
         }
       }
@@ -52,8 +54,23 @@ public final class LoadedClasses {
     } while (!selected.isEmpty() && transformer.selector.mayReachJdk());
   }
 
+  /** Puts in the hooks that waited for this stage. */
+  public synchronized void reach(Hook.Stage stage) {
+    if (restored || !transformer.hooks.reach(stage)) {
+      return;
+    }
+    List<Class<?>> waiting = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (transformer.hooks.mayApplyTo(type, stage) && instrumentation.isModifiableClass(type)) {
+        waiting.add(type);
+      }
+    }
+    change(waiting, true);
+  }
+
   /** Gives every class its own code back, and says whether the JVM took them all. */
-  public boolean restore() {
+  public synchronized boolean restore() {
+    restored = true;
     instrumentation.removeTransformer(transformer);
     Set<Class<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     boolean all = true;
@@ -62,7 +79,8 @@ public final class LoadedClasses {
     for (int look = 0; look < 2 && transformer.rewrites(); look++) {
       List<Class<?>> rewritten = new ArrayList<>();
       for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-        if (!activeMethodsOf(type).isEmpty() && seen.add(type)) {
+        boolean changed = !activeMethodsOf(type).isEmpty() || transformer.hooks.isIn(type);
+        if (changed && seen.add(type)) {
           rewritten.add(type);
         }
       }
@@ -79,6 +97,13 @@ public final class LoadedClasses {
     }
     transformer.methods.counters.release(transformer.methods.all(), all);
     return all;
+  }
+
+  private boolean needsHooks(Class<?> type) {
+    return transformer.hooks.mayApplyTo(type, Hook.Stage.START)
+        && !transformer.hooks.isIn(type)
+        && instrumentation.isModifiableClass(type)
+        && !ClassResources.isRecordWithTypeAnnotations(type);
   }
 
   private boolean needsRetransforming(Class<?> type) {
@@ -136,16 +161,20 @@ public final class LoadedClasses {
       int end = Math.min(done + BATCH, classes.size());
       List<Class<?>> batch = classes.subList(done, end);
       report(rewriting, done, classes.size());
-      ParameterNames names = new ParameterNames(batch, transformer.notes);
-      instrumentation.addTransformer(names, true);
-      try {
-        all &= bisect(batch, rewriting);
-      } finally {
-        instrumentation.removeTransformer(names);
-      }
+      all &= change(batch, rewriting);
       report(rewriting, end, classes.size());
     }
     return all;
+  }
+
+  private boolean change(List<Class<?>> batch, boolean rewriting) {
+    ParameterNames names = new ParameterNames(batch, transformer.notes);
+    instrumentation.addTransformer(names, true);
+    try {
+      return bisect(batch, rewriting);
+    } finally {
+      instrumentation.removeTransformer(names);
+    }
   }
 
   private void report(boolean rewriting, int done, int total) {

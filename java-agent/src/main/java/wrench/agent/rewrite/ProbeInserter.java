@@ -37,8 +37,7 @@ class ProbeInserter extends MethodVisitor {
   public void visitCode() {
     mv.visitCode();
     mv.visitLabel(entry);
-    pushId();
-    callProbe("enter", "(I)Ljava/lang/Object;");
+    enter();
     mv.visitVarInsn(Opcodes.ASTORE, token);
     afterEntry();
     mv.visitLabel(body);
@@ -63,7 +62,7 @@ class ProbeInserter extends MethodVisitor {
   @Override
   public void visitInsn(int opcode) {
     if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
-      mv.visitVarInsn(Opcodes.ALOAD, token);
+      pushExitArguments(opcode);
       beforeReturn();
     }
     mv.visitInsn(opcode);
@@ -75,9 +74,19 @@ class ProbeInserter extends MethodVisitor {
     mv.visitMaxs(Math.max(maxStack + 1, 3), token + 1);
   }
 
+  /** Leaves the token on the stack. */
+  void enter() {
+    pushId();
+    callProbe("enter", "(I)Ljava/lang/Object;");
+  }
+
   void afterEntry() {}
 
   void extendFrame(List<Object> locals) {}
+
+  void pushExitArguments(int returnOpcode) {
+    mv.visitVarInsn(Opcodes.ALOAD, token);
+  }
 
   /** The token is on the stack. */
   void beforeReturn() {
@@ -102,7 +111,7 @@ class ProbeInserter extends MethodVisitor {
     return handler;
   }
 
-  final void rethrow() {
+  void rethrow() {
     mv.visitVarInsn(Opcodes.ALOAD, token);
     pushId();
     callProbe("thrown", "(Ljava/lang/Object;I)V");

@@ -31,13 +31,15 @@ public final class Transformer implements ClassFileTransformer {
   final SeenClasses seen = new SeenClasses();
 
   final KeptProbes keptProbes;
+  final Hooks hooks;
   private final Mode mode;
   private final List<ExtraRewrite> extras;
   private final Set<String> loadedNames = ConcurrentHashMap.newKeySet();
   private final Map<String, Boolean> seesProbes = new ConcurrentHashMap<>();
 
   public Transformer(
-      Selector selector, Mode mode, List<ExtraRewrite> extras, Methods methods, Notes notes) {
+      Selector selector, Mode mode, List<ExtraRewrite> extras, Hooks hooks, Methods methods, Notes notes) {
+    this.hooks = hooks;
     this.selector = selector;
     this.mode = mode;
     this.extras = extras;
@@ -52,7 +54,7 @@ public final class Transformer implements ClassFileTransformer {
 
   /** Whether it changes classes, rather than only reading their methods. */
   public boolean rewrites() {
-    return mode.countsCalls() || !extras.isEmpty();
+    return mode.countsCalls() || !extras.isEmpty() || !hooks.isEmpty();
   }
 
   public boolean rewritesBoxes() {
@@ -77,7 +79,8 @@ public final class Transformer implements ClassFileTransformer {
       Class<?> redefined,
       ProtectionDomain domain,
       byte[] bytes) {
-    if (loader == OWN_LOADER || (!selector.mayReachJdk() && Selector.isJdk(loader, module))) {
+    if (loader == OWN_LOADER
+        || (!selector.mayReachJdk() && Selector.isJdk(loader, module) && !hooks.names(internalName))) {
       return null;
     }
     ThreadState suspended = SlowPath.suspend();
@@ -141,7 +144,13 @@ public final class Transformer implements ClassFileTransformer {
       glanceAt(className, jdk, bytes);
     }
     seen.add(className, loader);
-    return rewritten;
+    // After the probes, so that an entry point's own call lies within its request.
+    byte[] hooked = hooks.apply(className, jdk, rewritten == null ? bytes : rewritten);
+    if (hooked != null && !seesProbes(loader, Loaders.label(loader))) {
+      notes.warn("hook-off", className + " is not hooked: its class loader hides java.lang from it.");
+      return rewritten;
+    }
+    return hooked == null ? rewritten : hooked;
   }
 
   void remember(String className) {

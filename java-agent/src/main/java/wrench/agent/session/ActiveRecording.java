@@ -6,6 +6,7 @@ import java.util.List;
 import wrench.agent.config.Options;
 import wrench.agent.core.Recording;
 import wrench.agent.features.FeatureContext;
+import wrench.agent.features.HookDispatch;
 import wrench.agent.features.Monitor;
 import wrench.agent.hotspot.EarlySettings;
 import wrench.agent.hotspot.ThreadMeters;
@@ -29,6 +30,7 @@ final class ActiveRecording {
       Options options,
       Instrumentation instrumentation,
       Recording recording,
+      HookDispatch dispatch,
       boolean kept,
       Runnable refreshProfile) {
 
@@ -37,10 +39,13 @@ final class ActiveRecording {
     EarlySettings.agentStarts();
     jfr = kept && ThreadMeters.hasModule("jdk.jfr") ? new JfrFeed(recording) : null;
     monitors.add(new Upkeep(recording));
+    FeatureContext context =
+        new FeatureContext(options, instrumentation, recording, jfr, refreshProfile);
+    if (dispatch != null) {
+      monitors.add(dispatch.into(context));
+    }
     if (kept) {
-      monitors.addAll(
-          Features.monitors(
-              new FeatureContext(options, instrumentation, recording, jfr, refreshProfile)));
+      monitors.addAll(Features.monitors(context));
     }
     poller = new Poller("monitor", monitors, recording.notes);
   }

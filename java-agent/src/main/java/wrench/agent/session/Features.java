@@ -3,6 +3,7 @@ package wrench.agent.session;
 import java.util.ArrayList;
 import java.util.List;
 import wrench.agent.config.Options;
+import wrench.agent.features.Advice;
 import wrench.agent.features.Feature;
 import wrench.agent.features.FeatureContext;
 import wrench.agent.features.Monitor;
@@ -11,7 +12,9 @@ import wrench.agent.features.calls.CallsFeature;
 import wrench.agent.features.cost.CostFeature;
 import wrench.agent.features.gc.GcFeature;
 import wrench.agent.features.locks.LocksFeature;
+import wrench.agent.features.requests.RequestsFeature;
 import wrench.agent.features.sampling.SamplingFeature;
+import wrench.agent.features.sql.SqlFeature;
 import wrench.agent.features.threads.ThreadsFeature;
 import wrench.agent.rewrite.ExtraRewrite;
 
@@ -23,6 +26,8 @@ final class Features {
   private static final List<Feature> ALL =
       List.of(
           new CallsFeature(),
+          new SqlFeature(),
+          new RequestsFeature(),
           new SamplingFeature(),
           new LocksFeature(),
           new GcFeature(),
@@ -47,6 +52,14 @@ final class Features {
       }
     }
     return rewrites;
+  }
+
+  static List<Advice> advice(Options options) {
+    List<Advice> advice = new ArrayList<>();
+    for (Feature feature : ALL) {
+      advice.addAll(feature.advice(options));
+    }
+    return advice;
   }
 
   static List<Monitor> monitors(FeatureContext context) {

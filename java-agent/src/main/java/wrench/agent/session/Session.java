@@ -23,9 +23,12 @@ import wrench.agent.core.Recording;
 import wrench.agent.core.TimingBudget;
 import wrench.agent.core.TimingPolicy;
 import wrench.agent.core.TimingPolicy.Timed;
+import wrench.agent.features.Advice;
+import wrench.agent.features.HookDispatch;
 import wrench.agent.hotspot.JvmFlags;
 import wrench.agent.output.ProcessFacts;
 import wrench.agent.output.ProfileFile;
+import wrench.agent.rewrite.Hooks;
 import wrench.agent.rewrite.LoadedClasses;
 import wrench.agent.rewrite.MissedClasses;
 import wrench.agent.rewrite.Transformer;
@@ -42,6 +45,7 @@ public final class Session {
   private final Classes classes;
   private final Transformer transformer;
   private final LoadedClasses loaded;
+  private final HookDispatch dispatch;
   private final ProfileFile file;
   private final Map<String, Object> facts;
   private final Object writing = new Object();
@@ -71,9 +75,12 @@ public final class Session {
     selector = new Selector(options);
     methods = new Methods(options.memoryBytes);
     classes = new Classes(instrumentation, methods);
+    List<Advice> advice = Features.advice(options);
+    Hooks hooks = new Hooks(Advice.hooksOf(advice), options.entryPoints, notes);
     transformer =
-        new Transformer(selector, options.mode, Features.rewrites(options), methods, notes);
+        new Transformer(selector, options.mode, Features.rewrites(options), hooks, methods, notes);
     loaded = new LoadedClasses(instrumentation, transformer, progress);
+    dispatch = advice.isEmpty() ? null : new HookDispatch(advice, hooks, loaded, notes);
     file =
         options.output == null
             ? ProfileFile.inFolder(new File(options.folder))
@@ -206,6 +213,9 @@ public final class Session {
         active.stop();
       }
       Features.release();
+      if (dispatch != null) {
+        dispatch.release();
+      }
       if (!restored && selectsClasses()) {
         restored = true;
         if (!loaded.restore() && scheduler != null) {
@@ -302,7 +312,7 @@ public final class Session {
     TimingPolicy policy =
         new TimingPolicy(timed, new TimingBudget(options.budgetPercent / 100), methods.counters);
     Recording recording = new Recording(methods, classes, notes, policy, options.stackDepth);
-    return new ActiveRecording(options, instrumentation, recording, kept, refreshSoon);
+    return new ActiveRecording(options, instrumentation, recording, dispatch, kept, refreshSoon);
   }
 
   private void write(boolean last) throws IOException {

@@ -119,7 +119,8 @@ final class CallTables implements Monitor {
         "wall_ns",
         "cpu_ns",
         "thrown",
-        "running");
+        "running",
+        "route");
     for (MethodTiming timing : recording.timings()) {
       for (SlowCall call :
           timing.latency == null ? List.<SlowCall>of() : timing.latency.slowest()) {
@@ -143,7 +144,8 @@ final class CallTables implements Monitor {
         call.wallNanos,
         call.cpuNanos < 0 ? null : call.cpuNanos,
         call.thrown,
-        running);
+        running,
+        call.request == null ? null : call.request.route());
   }
 
   private void latencies(Tables out) {

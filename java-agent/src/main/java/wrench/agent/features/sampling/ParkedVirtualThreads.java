@@ -39,6 +39,7 @@ final class ParkedVirtualThreads {
       if (isParked(thread)) {
         Sample sample = StackTraces.sampleOf(recording, thread, thread.getStackTrace());
         sample.at = recording.startedAt + lookedAt;
+        sample.seenAfter = System.nanoTime() - sample.at;
         sample.waitingNanos = (long) ((at - lookedAt) * some.weight());
         sample.weight = some.weight();
         if (isParked(thread)) {

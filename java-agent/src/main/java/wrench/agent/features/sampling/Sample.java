@@ -2,16 +2,11 @@ package wrench.agent.features.sampling;
 
 import java.util.Arrays;
 import java.util.List;
-import wrench.agent.core.ClassInfo;
-import wrench.agent.core.Stack;
+import wrench.agent.routes.Observation;
 
-/** One thread's stack at one moment, and what that stands for. */
-final class Sample implements Comparable<Sample> {
-  final long threadId;
+/** One thread's stack at one moment, as a sampler gave it. */
+final class Sample extends Observation {
   final String threadName;
-
-  /** A reading of the nano clock. The wall time that it stands for begins there. */
-  long at;
 
   boolean virtual;
 
@@ -20,34 +15,12 @@ final class Sample implements Comparable<Sample> {
 
   boolean asleep;
 
-  /** Null if the sampler could not read it. */
-  Stack stack;
-
   /** The threads that it stands for, where only some were looked at. */
   double weight = 1;
 
-  long count = 1;
-  long cpuNanos;
-  long runningNanos;
-  long waitingNanos;
-
-  /** Null for a sample of time. */
-  ClassInfo allocated;
-
-  long bytes;
-
   Sample(long threadId, String threadName, long at) {
-    this.threadId = threadId;
+    super(threadId, at);
     this.threadName = threadName;
-    this.at = at;
-  }
-
-  /** By thread, and then by time. */
-  @Override
-  public int compareTo(Sample other) {
-    return threadId != other.threadId
-        ? Long.compare(threadId, other.threadId)
-        : Long.signum(at - other.at);
   }
 
   /**

@@ -1,5 +1,6 @@
 package wrench.agent.features.sampling;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -10,6 +11,7 @@ import wrench.agent.core.StackTotal;
 import wrench.agent.core.ThreadLog;
 import wrench.agent.core.ThreadSnapshot;
 import wrench.agent.output.Tables;
+import wrench.agent.routes.RouteBook;
 
 /** Adds samples to their threads' logs, and writes them. */
 final class SampleLog {
@@ -20,11 +22,13 @@ final class SampleLog {
       new ChangeTable("allocation_samples", 3, "thread", "class_ref", "stack", "count", "bytes");
 
   private final Recording recording;
+  private final RouteBook routes;
   private final Queue<Sample> unsaved = new ConcurrentLinkedQueue<>();
   private long cpuSamples;
   private long cpuNanos;
 
-  SampleLog(Recording recording) {
+  SampleLog(Recording recording, RouteBook routes) {
+    this.routes = routes;
     this.recording = recording;
   }
 
@@ -71,10 +75,14 @@ final class SampleLog {
   }
 
   private void save() {
+    List<Sample> batch = new ArrayList<>();
     for (Sample sample = unsaved.poll(); sample != null; sample = unsaved.poll()) {
-      if (sample.stack == null || (sample.allocated != null && !isApplications(sample.stack))) {
-        continue;
+      if (sample.stack != null && (sample.allocated == null || isApplications(sample.stack))) {
+        batch.add(sample);
       }
+    }
+    routes.addSamples(batch);
+    for (Sample sample : batch) {
       ThreadLog log = logOf(sample);
       StackTotal sum = log.samplesAt(sample.allocated, sample.stack);
       if (sum != null) {

@@ -18,7 +18,7 @@ final class Sampler implements Monitor {
 
   Sampler(FeatureContext context) {
     this.context = context;
-    log = new SampleLog(context.recording);
+    log = new SampleLog(context.recording, context.routes);
     parked = new ParkedVirtualThreads(context.recording, log);
   }
 

@@ -1,0 +1,100 @@
+package wrench.agent.features.requests;
+
+import static wrench.agent.rewrite.Hook.NOTHING;
+import static wrench.agent.rewrite.Hook.SELF;
+
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import wrench.agent.routes.Worker;
+
+/** The JDK's thread pools. Only methods that are called anew for each task can be hooked late. */
+final class PoolAdvice extends TaskAdvice {
+  private static final String CONCURRENT = "java/util/concurrent/";
+  private static final String POOL = CONCURRENT + "ThreadPoolExecutor";
+  private static final String BEFORE = "(Ljava/lang/Thread;Ljava/lang/Runnable;)V";
+  private static final String AFTER = "(Ljava/lang/Runnable;Ljava/lang/Throwable;)V";
+
+  private enum Action {
+    SUBMIT,
+    SCHEDULE,
+    PUSH,
+    REJECT,
+    GROW,
+    BEFORE_TASK,
+    AFTER_TASK,
+    FORKED_TASK
+  }
+
+  PoolAdvice() {
+    super("thread pools");
+    String pools = POOL.replace('/', '.');
+    later(Action.SUBMIT).in(POOL).on("execute(").passing(0, NOTHING);
+    later(Action.REJECT).in(POOL).on("reject(").passing(0, NOTHING);
+    later(Action.GROW).in(POOL).on("addWorker(").around();
+    later(Action.SCHEDULE)
+        .in(CONCURRENT + "ScheduledThreadPoolExecutor")
+        .on("delayedExecute(")
+        .passing(0, NOTHING);
+    // A subclass need not call the method that it overrides.
+    later(Action.BEFORE_TASK)
+        .in(POOL)
+        .inSubtypes(BEFORE, pools)
+        .on("beforeExecute" + BEFORE)
+        .passing(1, NOTHING);
+    later(Action.AFTER_TASK).in(POOL).inSubtypes(AFTER, pools).on("afterExecute" + AFTER);
+    String task = "(L" + CONCURRENT + "ForkJoinTask;";
+    later(Action.PUSH)
+        .in(CONCURRENT + "ForkJoinPool$WorkQueue")
+        .on("push" + task, "lockedPush" + task)
+        .passing(0, 1);
+    later(Action.FORKED_TASK)
+        .in(CONCURRENT + "ForkJoinTask")
+        .on("doExec(")
+        .passing(SELF, NOTHING)
+        .around();
+  }
+
+  @Override
+  protected boolean concerns(Enum<?> action, Object first, Object second) {
+    if (action == Action.PUSH) {
+      return second == null || !schedulesVirtualThreads((ForkJoinPool) second);
+    }
+    return action != Action.FORKED_TASK || notes.get(first) != null;
+  }
+
+  /** What is pushed there is a thread that was woken, and no work of whoever woke it. */
+  private static boolean schedulesVirtualThreads(ForkJoinPool pool) {
+    return pool.getClass() == ForkJoinPool.class
+        && pool.getFactory().getClass().getName().startsWith("java.lang.VirtualThread");
+  }
+
+  @Override
+  protected Object enter(Enum<?> action, Worker worker, Object task, Object second) {
+    switch ((Action) action) {
+      case SUBMIT:
+      case PUSH:
+        return note(worker, task, System.nanoTime());
+      case SCHEDULE:
+        return worker.request() == null ? null : schedule(worker, (RunnableScheduledFuture<?>) task);
+      case REJECT:
+        notes.take(worker.request() == null ? null : task);
+        return null;
+      case GROW:
+        return inPool(worker);
+      case BEFORE_TASK:
+        return isRunning(worker, task) ? null : runNext(worker, task, null);
+      case AFTER_TASK:
+        worker.switchTo(null, 0);
+        return null;
+      default:
+        return resume(worker, notes.take(task), task);
+    }
+  }
+
+  /** A periodic task outlives the request that happened to set it up. */
+  private Object schedule(Worker worker, RunnableScheduledFuture<?> task) {
+    long delay = Math.max(Math.min(task.getDelay(TimeUnit.NANOSECONDS), Long.MAX_VALUE / 4), 0);
+    return task.isPeriodic() ? null : note(worker, task, System.nanoTime() + delay);
+  }
+}
