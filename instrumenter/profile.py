@@ -45,6 +45,8 @@ class Profile(Analysis):
         by_jvm: bool = False,
         frames: str | None = None,
         source: str | os.PathLike[str] | list[str | os.PathLike[str]] | tuple[()] = (),
+        route: str | None = None,
+        request: str | int | None = None,
     ) -> Rows:
         """The rows that `wrench report --view VIEW --format json` prints, as dicts.
 
@@ -64,6 +66,8 @@ class Profile(Analysis):
             by_jvm: give each JVM its own rows.
             frames: "included", "all" or "folded", for methods and tree.
             source: a folder or jar of sources, or a list of them, for lines.
+            route: a regex; only the work done for routes that hold a match is counted.
+            request: the same for one request, by its id in the view requests.
 
         Raises:
             WrenchError: the view, the field or a regex is wrong.
@@ -81,6 +85,8 @@ class Profile(Analysis):
             jvm=jvm,
             by_jvm=by_jvm,
             frames=frames,
+            route=route,
+            request=None if request is None else str(request),
             source=tuple(map(str, source if isinstance(source, list | tuple) else [source])),
         )
         with profile_file.paused_gc():

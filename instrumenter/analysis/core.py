@@ -19,6 +19,7 @@ from instrumenter.model import (
     method_name,
 )
 from instrumenter.model.columns import MalformedError
+from instrumenter.model.routes import KeptRequest
 
 T = TypeVar("T")
 
@@ -38,6 +39,8 @@ class Analysis:
         self.jvms: list[int] = list(range(len(data.recordings)))
         self.thread_indexes: Iterable[int] = range(len(data.threads))
         self.window: tuple[int, int] | None = None  # if it holds only that part of the time
+        self.routes: tuple[str, ...] | None = None  # if it holds only the work done for these
+        self.request: KeptRequest | None = None  # or for this one of their requests
         self._results: dict[object, Any] = {}
 
     @property

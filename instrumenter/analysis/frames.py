@@ -6,7 +6,7 @@ from functools import cached_property
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.names import generated_kind
 from instrumenter.analysis.paths import PathTable
-from instrumenter.model import NATIVE_CODE, Frame, Stack, frame_name
+from instrumenter.model import HANDED_OFF, NATIVE_CODE, Frame, Stack, frame_name
 
 # An export's own default: a stack down to its innermost included frame.
 CALLERS = "callers"
@@ -38,13 +38,21 @@ class ShownStacks:
     @cached_property
     def paths(self) -> tuple[PathTable[int | str], list[int]]:
         """Paths of included methods and of other functions' names, and each of the profile's."""
+        return self._paths(HANDED_OFF)
+
+    @cached_property
+    def joined(self) -> tuple[PathTable[int | str], list[int]]:
+        """The same, with handed-off work below the call that submitted it."""
+        return self._paths(None)
+
+    def _paths(self, restart: str | None) -> tuple[PathTable[int | str], list[int]]:
         profile = self._profile
         keys = [
             name if frame.method is None else profile.same_method[frame.method]
             for frame, name in zip(profile.data.frames, profile.once(function_names), strict=True)
         ]
         paths: PathTable[int | str] = PathTable("")
-        path_of = paths.of_stacks(self, [_with_brackets(key) for key in keys])
+        path_of = paths.of_stacks(self, [_with_brackets(key) for key in keys], restart)
         return paths, [0 if stack is None else path_of[stack] for stack in self.of]
 
 

@@ -11,6 +11,7 @@ from instrumenter.analysis.windows import duration_of
 from instrumenter.errors import WrenchError
 from instrumenter.model import CHANGES, ROW_TYPES, ProfileData, Site
 from instrumenter.model.columns import MalformedError, Table, check_values, referenced_table
+from instrumenter.model.routes import OF_A_ROUTE
 from instrumenter.model.units import format_time
 
 AnalysisT = TypeVar("AnalysisT", bound=Analysis)
@@ -126,9 +127,11 @@ class _Window:
             name: list(map(ROW_TYPES[name]._make, self._rows(name, tables[name])))
             for name in _TOTALS
         }
-        known["sites"] = list(map(_settled, known["sites"]))
+        known["sites"] = list(map(settled, known["sites"]))
         other = {
-            name: Table(table.columns, self._rows(name, table)) if name in self._changes else table
+            name: Table(table.columns, self._rows(name, table))
+            if name in self._changes or name.startswith(OF_A_ROUTE)
+            else table
             for name, table in whole.other.items()
             if not name.endswith(CHANGES)
         }
@@ -164,7 +167,7 @@ class _Window:
                 figures = zip(row[keys:], change, strict=True)
                 rows.append([*row[:keys], *(None if a is None else b for a, b in figures)])
         # A reading that raced with its thread is made good by the next.
-        for row in rows if name != "sites" else ():
+        for row in rows if name not in ("sites", "route_sites") else ():
             row[keys:] = [figure and max(figure, 0) for figure in row[keys:]]
         return rows
 
@@ -212,7 +215,7 @@ def _key_count(name: str, totals: Table) -> int:
     )
 
 
-def _settled(site: Site) -> Site:
+def settled(site: Site) -> Site:
     """Time that looked like a running call's own is shared once an untimed call follows."""
     figures: list[Any] = list(site)
     for own in (6, 7):

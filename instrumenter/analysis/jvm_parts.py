@@ -69,6 +69,6 @@ def _divide(profile: AnalysisT, groups: list[list[int]]) -> list[AnalysisT]:
         other = {name: Table(data.other[name].columns, tables[name][index]) for name in data.other}
         part = type(profile)(dataclasses.replace(data, other=other, **known), profile.path)
         part.whole, part.jvms, part.thread_indexes = profile.whole, group, threads[index]
-        part.window = profile.window
+        part.window, part.routes, part.request = profile.window, profile.routes, profile.request
         parts.append(part)
     return parts

@@ -26,12 +26,16 @@ class PathTable(Generic[Name]):
             self.steps.append(step)
         return path
 
-    def of_stacks(self, data: HasStacks, frame_names: Sequence[Name | None]) -> list[int]:
-        """The path of each stack, leaving out the frames whose name is None."""
+    def of_stacks(
+        self, data: HasStacks, frame_names: Sequence[Name | None], restart: Name | None = None
+    ) -> list[int]:
+        """The path of each stack, without the frames named None, and from below `restart`."""
         paths: list[int] = []
         for parent, frame in data.stacks:
             above, name = 0 if parent is None else paths[parent], frame_names[frame]
-            paths.append(above if name is None else self.child(above, name))
+            paths.append(
+                above if name is None else 0 if name == restart else self.child(above, name)
+            )
         return paths
 
     def names(self, path: int) -> list[Name]:

@@ -28,6 +28,8 @@ class Query(NamedTuple):
     by_jvm: bool = False
     frames: str | None = None
     source: tuple[str, ...] = ()  # folders and jars
+    route: str | None = None
+    request: str | None = None
     for_people: bool = False  # a view may add rows for context, such as a match's callers
 
     def covers(self, start_ns: int | None, end_ns: int | None = None) -> bool:

@@ -25,6 +25,12 @@ def warnings_of(profile: Analysis) -> list[str]:
             f"The recordings differ in mode ({', '.join(sorted(profile.modes))}), so a total lacks "
             "what some of them did not record. --by-jvm keeps JVMs apart."
         )
+    idle = [set(each["unmatched_entry_points"]) for each in recordings]
+    warnings += [
+        f"The entry point '{pattern}' matched no loaded method. It must match a whole "
+        "`package.Class.method`."
+        for pattern in sorted(set.intersection(*idle) if idle else ())
+    ]
     return warnings + list(_unmatched_patterns(recordings))
 
 

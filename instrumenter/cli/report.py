@@ -25,6 +25,10 @@ def command(
     show: options.Open = False,
     match: options.Match = None,
     thread: options.Thread = None,
+    route: options.Route = None,
+    request: Annotated[
+        str | None, typer.Option(metavar="ID", help="Count only the work done for this request.")
+    ] = None,
     site: Annotated[
         int | None, typer.Option(metavar="N", help="Show this site's whole stack and threads.")
     ] = None,
@@ -52,6 +56,7 @@ def command(
     \b
     wrench report app.wrench                            the hottest methods
     wrench report app.wrench -v sites -m Cart.add       who calls one, on which threads
+    wrench report app.wrench -v routes                  a service's routes; -v sql: statements
     wrench report app.wrench -o app.html                a page to explore
     """
     from instrumenter.loading import load
@@ -72,6 +77,8 @@ def command(
         source=tuple(source or ()),
         metric=metric,
         site=site,
+        route=route,
+        request=request,
         jvm=jvm,
         by_jvm=by_jvm,
     )

@@ -31,6 +31,10 @@ Thread = Annotated[
     str | None,
     typer.Option("--thread", "-t", metavar="REGEX", help="Count only threads with such a name."),
 ]
+Route = Annotated[
+    str | None,
+    typer.Option("--route", metavar="REGEX", help="Count only the work done for such routes."),
+]
 Sort = Annotated[
     str | None,
     typer.Option("--sort", "-s", metavar="FIELD", help="Order by any field of the JSON rows."),

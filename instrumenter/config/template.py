@@ -21,6 +21,9 @@ mode: adaptive
 # threads: true         # true, false or an interval
 # gc: true              # true, false or an interval
 # locks: contention     # contention, trace or off
+# requests: true        # follows requests, by route
+# entry_points: []      # more methods whose calls are requests: regexes for Class.method
+# sql: true             # counts JDBC statements
 # delay: 20s            # leaves start-up out
 # duration: 30s         # stops recording; the application goes on
 # jvm_options: [-Xmx2g]

@@ -18,6 +18,7 @@ UNATTRIBUTED = "[unattributed]"
 UNSAMPLED = "[unsampled]"
 OUTSIDE = "[outside]"
 WRENCH = "[wrench]"
+HANDED_OFF = "[handed off]"  # above it is the call that submitted the work, on another thread
 NO_CORE = "[waiting for a core]"
 NATIVE_CODE = -3  # the line of a frame that is C, C++ or the kernel's
 
@@ -47,6 +48,7 @@ class Recording(TypedDict):
     memory: dict[str, Any]
     patterns: list[dict[str, Any]]
     loaded_classes: list[str]
+    unmatched_entry_points: list[str]
     own_packages: list[str]
     notes: list[dict[str, Any]]
     errors: list[Any]
@@ -139,6 +141,7 @@ class SlowCall(NamedTuple):
     cpu_ns: int | None = None
     thrown: bool = False
     running: bool = False
+    route: str | None = None
 
 
 class Class(NamedTuple):

@@ -9,6 +9,7 @@ from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.intervals import chosen_window, window_notes
 from instrumenter.analysis.jvm_parts import chosen_jvms
 from instrumenter.analysis.query import Query, unknown_choice
+from instrumenter.analysis.routes.parts import chosen_work
 from instrumenter.errors import WrenchError
 from instrumenter.reports import data_formats, documents, exports
 from instrumenter.reports.exports import Rendered, encoded
@@ -75,7 +76,7 @@ def render(profile: Analysis, view: str, format_name: str, query: Query, style: 
     if format_name not in TABLE_FORMATS:
         if query.metric is None and view.startswith("allocation"):
             query = query._replace(metric="allocations")
-        profile = chosen_window(chosen_jvms(profile, query), query)
+        profile = chosen_work(chosen_window(chosen_jvms(profile, query), query), query)
         exported: Rendered = exporter(format_name).export(profile, query)
         return exported._replace(remarks=[*window_notes(profile, query), *exported.remarks])
     if query.metric is not None:

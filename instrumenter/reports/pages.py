@@ -42,11 +42,15 @@ def page_of(selection: Selection) -> Page:
         notes += selection.notes()
         for row in rows if view.next_step else ():
             if view.next_step and (step := view.next_step(query, row)):
-                arguments = (*step.arguments, *_filters(query, row), *profile.whole.read_with)
+                arguments = (
+                    *step.arguments,
+                    *_filters(query, row, step.arguments),
+                    *profile.whole.read_with,
+                )
                 steps.append((step.purpose, report_command(profile.path, *arguments)))
                 break
     return Page(
-        f"{view.title}{order}: {describe(profile)}",
+        f"{view.title}{order}{_served(profile)}: {describe(profile)}",
         selection.columns,
         rows,
         profile.names.readable,
@@ -55,6 +59,13 @@ def page_of(selection: Selection) -> Page:
         selection.sorted_by,
         frames=None if query.site is not None or len(rows) == 1 else 6 if query.match else 3,
     )
+
+
+def _served(profile: Analysis) -> str:
+    if profile.routes is None or profile.request:
+        return ""
+    routes = profile.routes
+    return f", for {routes[0] if len(routes) == 1 else counted(len(routes), 'route')}"
 
 
 def left_out(shown: int, total: int) -> list[str]:
@@ -103,8 +114,12 @@ def _quoted(word: str) -> str:
     return f'"{word}"' if os.name == "nt" else "'" + word.replace("'", "'\\''") + "'"
 
 
-def _filters(query: Query, row: Row) -> list[str]:
+def _filters(query: Query, row: Row, given: Sequence[str]) -> list[str]:
+    if "--request" in given:
+        return []
     filters = {"--thread": query.thread, "--jvm": row.get("jvm", query.jvm)}
+    if "--route" not in given:
+        filters |= {"--route": query.route, "--request": query.request}
     for flag, moment in (("--from", query.from_ns), ("--to", query.to_ns)):
         filters[flag] = f"{moment / 1e9:.3f}".rstrip("0").rstrip(".") + "s" if moment else None
     return [word for flag, value in filters.items() if value is not None for word in (flag, value)]

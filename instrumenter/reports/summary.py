@@ -13,6 +13,7 @@ from instrumenter.analysis.findings.opening import (
 )
 from instrumenter.analysis.flight import is_flight
 from instrumenter.analysis.query import Query
+from instrumenter.analysis.routes.totals import route_names
 from instrumenter.analysis.warnings import remarks_of, warnings_of
 from instrumenter.model.units import counted
 from instrumenter.reports.cost import cost_lines, cost_warning
@@ -38,7 +39,7 @@ _SAMPLERS = {
 _NOTHING_LOST = ("abstract", "bridge")  # no call goes uncounted when these are skipped
 _LEFT_TO_REPORT = frozenset({"cpu_ns", "cpu_percent", "p50_ns", "p99_ns", "max_ns", "threads"})
 # Found on import, which `run` does while it waits for the application.
-_VIEWS = {name: find_view(name) for name in ("methods", "allocations")}
+_VIEWS = {name: find_view(name) for name in ("routes", "methods", "allocations")}
 
 
 def render_summary(
@@ -51,6 +52,7 @@ def render_summary(
     sections = [
         [style.bold(line) for line in style.wrap(f"wrench: {describe(profile)}")],
         _opening(profile, path, style),
+        _table(select(profile, _VIEWS["routes"], Query(limit=_METHODS)), style),
         _table(methods, style) or note_lines([methods.why_empty or ""], style),
         _table(allocations, style),
         note_lines(_findings(profile), style),
@@ -74,7 +76,8 @@ def _warning_lines(texts: list[str], style: Style) -> list[str]:
 def _table(selection: Selection, style: Style) -> list[str]:
     if not selection.kept:
         return []
-    columns = [column for column in selection.columns if column.field not in _LEFT_TO_REPORT]
+    left_out = _LEFT_TO_REPORT if selection.view.name != "routes" else ()
+    columns = [column for column in selection.columns if column.field not in left_out]
     cells = Cells(columns, list(selection), selection.profile.names.readable)
     table = TerminalTable(cells, style)
     rest = selection.total - len(selection.kept)
@@ -158,6 +161,8 @@ def _package_name(pattern: str) -> str:
 
 def _next_steps(methods: Selection, path: str | os.PathLike[str], style: Style) -> list[str]:
     first = ("--view", "threads") if methods.profile.modes == {"off"} else ()
+    if route_names(methods.profile):
+        first = "--view", "requests"
     lines = step_lines("Next", report_command(path, *first), style)
     if len(methods.profile.jvms) > 1:
         lines += step_lines("Each JVM", report_command(path, "--view", "jvms"), style)

@@ -13,7 +13,13 @@ from instrumenter.views.selection import Selection
 def selection_lines(selection: Selection, style: Style) -> list[str]:
     """A view with its title, its drawing if it has one, and its footer."""
     page = page_of(selection)
+    if request := selection.profile.request:
+        from instrumenter.reports.drawings._request import timeline_lines
+
+        return page_lines(page, style, timeline_lines(selection.profile, request, style))
     drawing = _drawing(selection.view.name) if page.rows else None
+    if selection.profile.routes is not None and selection.view.name == "threads":
+        drawing = None
     if drawing is None:
         return page_lines(page, style)
     if getattr(drawing, "REPLACES_TABLE", False):

@@ -10,6 +10,7 @@ from instrumenter.analysis.intervals import chosen_window, window_notes
 from instrumenter.analysis.jvm_parts import chosen_jvms, each_jvm
 from instrumenter.analysis.near_misses import nearest
 from instrumenter.analysis.query import GROUPS, Query, Row, check_frames, searcher, unknown_choice
+from instrumenter.analysis.routes.parts import chosen_work
 from instrumenter.analysis.totals import ratio_to_median
 from instrumenter.errors import WrenchError
 from instrumenter.views.cells import printable
@@ -66,6 +67,7 @@ def select(profile: Analysis, view: View | str, query: Query) -> Selection:
     profile = chosen_jvms(profile, query)
     if "window" in view.options:
         profile = chosen_window(profile, query)
+    profile = chosen_work(profile, query)
     selection = Selection(profile, view, query, _columns(view, query))
     order = _order(selection)
     if view.arrange:
@@ -99,6 +101,8 @@ def check_query(view: View, query: Query) -> None:
         "site": (query.site, "--site"),
         "frames": (query.frames, "--frames"),
         "source": (query.source or None, "--source"),
+        "route": (query.route, "--route"),
+        "request": (query.request, "--request"),
         "time": (query.to_ns if query.from_ns is None else query.from_ns, "--from or --to"),
     }
     for option, (value, flag) in used.items():
@@ -118,8 +122,13 @@ def check_query(view: View, query: Query) -> None:
 
 
 def _takes(view: View, option: str) -> bool:
-    """A view with `time` filters its own rows; one with `window` is given only those intervals."""
-    return option in view.options or (option == "time" and "window" in view.options)
+    """A view with `time` filters its own rows; one with `window` is given only those intervals.
+
+    Either kind of totals can be narrowed to routes, and to a request unless it has `many_requests`.
+    """
+    if option == "request":
+        return _takes(view, "route") and "many_requests" not in view.options
+    return option in view.options or (option in ("time", "route") and "window" in view.options)
 
 
 def _columns(view: View, query: Query) -> tuple[Column, ...]:
@@ -212,6 +221,9 @@ def _why_empty(selection: Selection, rows: list[Row]) -> str:
         close = nearest(query.match, {row[view.name_field] or "" for row in rows})
         hint = f" The nearest: {', '.join(close)}." if close else ""
         return f"No name among the {len(rows):,} rows matches '{query.match}'.{hint}"
+    if profile.routes is not None and view.rows(profile.whole, Query()):
+        whose = "request" if profile.request else "route"
+        return f"The work for this {whose} has no row here. Leave out --{whose} to see the rest."
     filters = query.thread, query.site, query.from_ns, query.to_ns
     if set(filters) == {None} or not view.rows(
         profile.whole if profile.window else profile, Query()

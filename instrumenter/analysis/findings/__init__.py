@@ -1,7 +1,14 @@
 """What wrench notices in a profile."""
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.findings import hot_lines, lock_misuse, lock_order, memory, waiting
+from instrumenter.analysis.findings import (
+    hot_lines,
+    lock_misuse,
+    lock_order,
+    memory,
+    requests,
+    waiting,
+)
 from instrumenter.analysis.findings.finding import Finding
 
 _MOST_OF_A_KIND = 20
@@ -13,6 +20,10 @@ _RULES = (
     lock_misuse.shared_constant_lock,
     waiting.unfair_lock,
     waiting.wasted_wakeups,
+    requests.repeated_statement,
+    requests.slow_request,
+    requests.pool_wait,
+    requests.pinned_virtual_thread,
     waiting.contention,
     waiting.idle_pool,
     memory.gc_pressure,

@@ -31,13 +31,20 @@ class Node:
     children: list["Node"] = field(default_factory=list)
 
 
-def call_tree(profile: Analysis, threads: set[int], frames: str = "included") -> Node:
-    """A nameless root whose children are the outermost methods on `threads`."""
+def call_tree(
+    profile: Analysis, threads: set[int], frames: str = "included", *, joined: bool = False
+) -> Node:
+    """A nameless root whose children are the outermost methods on `threads`.
+
+    If `joined`, handed-off work hangs below the call that submitted it.
+    """
     plain = frames == "included"
     if plain:
-        paths, path_of_stack = stack_index(profile).paths, stack_index(profile).path_of
+        index = stack_index(profile)
+        paths, path_of_stack = index.joined if joined else (index.paths, index.path_of)
     else:
-        paths, path_of_stack = shown_stacks(profile, frames).paths
+        shown = shown_stacks(profile, frames)
+        paths, path_of_stack = shown.joined if joined else shown.paths
     nodes = {0: Node("")}
 
     def node_at(stack: int | None, subject: Subject | None) -> Node:

@@ -5,7 +5,7 @@ import re
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.frames import JDK_PACKAGES
 from instrumenter.analysis.time.figures import SelfTime
-from instrumenter.model import NATIVE_CODE, OUTSIDE, Frame, Thread
+from instrumenter.model import HANDED_OFF, NATIVE_CODE, OUTSIDE, Frame, Thread
 
 _FOR_WORK = re.compile(
     r"""java\.util\.concurrent\.(ThreadPoolExecutor\.getTask|ForkJoinPool\.awaitWork)
@@ -30,6 +30,8 @@ _STARTING, _OUTER_LOOP, _WORKING, _IN_JDK, _PAUSED, _IDLE = range(6)
 
 def idle_ns(profile: Analysis, leaf: SelfTime) -> int:
     """The part of a leaf's wall time in which its thread had nothing to do."""
+    if profile.routes is not None:
+        return 0  # whatever a request waits for holds it up
     if leaf.marker or leaf.wall_ns == leaf.cpu_ns or (leaf.stack is None and leaf.subject):
         return 0
     state = _IDLE if leaf.stack is None else profile.whole.once(_states)[leaf.stack]
@@ -58,6 +60,8 @@ def _moves(frame: Frame) -> tuple[int, ...]:
         return (_IDLE,) * 6
     if _PAUSE.fullmatch(name):  # a thread's own `main` or `run` pauses only between its jobs
         return _IDLE, _IDLE, _PAUSED, _IN_JDK, _PAUSED, _IDLE
+    if frame.name == HANDED_OFF:
+        return (_STARTING,) * 6
     if frame.line == NATIVE_CODE:
         return _STARTING, _OUTER_LOOP, _WORKING, _IN_JDK, _PAUSED, _IDLE
     if frame.class_name.startswith(JDK_PACKAGES):

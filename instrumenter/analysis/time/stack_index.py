@@ -5,7 +5,7 @@ from functools import cached_property
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.time.figures import Subject
-from instrumenter.model import OVERFLOW, TRUNCATED
+from instrumenter.model import HANDED_OFF, OVERFLOW, TRUNCATED
 
 
 def stack_index(profile: Analysis) -> "StackIndex":
@@ -15,10 +15,9 @@ def stack_index(profile: Analysis) -> "StackIndex":
 class StackIndex:
     def __init__(self, profile: Analysis) -> None:
         self._data = data = profile.data
-        self.parents = [parent for parent, _ in data.stacks]
         keys: list[Subject | None] = []
         for frame in data.frames:
-            if frame.name in (TRUNCATED, OVERFLOW) and not frame.class_name:
+            if frame.name in (TRUNCATED, OVERFLOW, HANDED_OFF) and not frame.class_name:
                 keys.append(frame.name)
             elif frame.method is None or data.methods[frame.method].status == "skipped":
                 keys.append(None)
@@ -27,7 +26,16 @@ class StackIndex:
         methods = [frame.method for frame in data.frames]
         self.methods_at = [methods[frame] for _, frame in data.stacks]
         self.paths: PathTable[Subject] = PathTable("")
-        self.path_of = self.paths.of_stacks(data, keys)  # of the included methods and the cuts
+        # A thread's time is its own, so here a stack ends where its work was handed off.
+        self.parents = [None if keys[at] == HANDED_OFF else parent for parent, at in data.stacks]
+        self.path_of = self.paths.of_stacks(data, keys, HANDED_OFF)  # of included methods and cuts
+        self._keys = keys
+
+    @cached_property
+    def joined(self) -> tuple[PathTable[Subject], list[int]]:
+        """The same paths, with handed-off work below the call that submitted it."""
+        paths: PathTable[Subject] = PathTable("")
+        return paths, paths.of_stacks(self._data, self._keys)
 
     @cached_property
     def innermost(self) -> list[int | None]:

@@ -3,7 +3,7 @@
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.time.tree import self_times
-from instrumenter.model import UNATTRIBUTED, WRENCH
+from instrumenter.model import HANDED_OFF, UNATTRIBUTED, WRENCH
 
 
 def time_notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
@@ -11,6 +11,10 @@ def time_notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
     names = {row["method"] for row in rows}
     if WRENCH in names:
         notes.append(f"{WRENCH} is the probes' own time. It is in the totals of their callers.")
+    if HANDED_OFF in names:
+        notes.append(
+            f"{HANDED_OFF} is work that other threads did. It adds to the totals above it."
+        )
     if UNATTRIBUTED in names:
         notes.append(f"{UNATTRIBUTED} is time in which no sample fell{_blind_spots(profile)}.")
     if query.frames not in (None, "included"):
@@ -24,6 +28,10 @@ def time_notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
 def summed_over_threads(profile: Analysis, query: Query) -> list[str]:
     timed = {leaf.thread for leaf in self_times(profile) if leaf.method is not None}
     count = sum(profile.data.threads[index].members for index in timed & profile.threads(query))
+    if profile.routes is not None:
+        return ["Times are summed over the threads that did the work."] * (
+            not profile.request or count > 1
+        )
     if count < 2:
         return []
     return [f"Times are summed over {count:,} threads, so a method can exceed main or the run."]

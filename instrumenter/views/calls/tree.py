@@ -16,7 +16,7 @@ _FIGURES = ("calls", "wall_ns", "self_wall_ns", "cpu_ns", "self_cpu_ns")
 
 
 def _rows(profile: Analysis, query: Query) -> list[Row]:
-    root = call_tree(profile, profile.threads(query), query.frames or "included")
+    root = call_tree(profile, profile.threads(query), query.frames or "included", joined=True)
     times = [node.wall_ns or 0 for _, node in walk(root)]
     least_ns = 0
     if query.limit and times and query.match is None and query.sort is None and not query.reverse:

@@ -71,4 +71,5 @@ VIEW = View(
     name_field="kind",
     rows=_rows,
     why_empty=_why_empty,
+    options=frozenset({"thread", "route", "many_requests"}),
 )

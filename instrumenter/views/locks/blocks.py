@@ -55,7 +55,7 @@ VIEW = View(
     rows=_rows,
     why_empty=why_no_waits,
     sort=("gravity",),
-    options=frozenset({"thread", "time"}),
+    options=frozenset({"thread", "time", "route"}),
     notes=_notes,
     next_step=lambda *_: NextStep("Totals for each lock", ("--view", "locks")),
 )

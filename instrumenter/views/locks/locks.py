@@ -144,6 +144,7 @@ VIEW = View(
     rows=_rows,
     why_empty=_why_empty,
     sort=("wait_ns", "held_ns"),
+    options=frozenset({"thread", "route", "many_requests"}),
     notes=_notes,
     next_step=_next_step,
 )

@@ -1,7 +1,8 @@
 """A row for each thread seen, ended ones too."""
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.query import Query, Row
+from instrumenter.analysis.grouping import grouped
+from instrumenter.analysis.query import Query, Row, searcher
 from instrumenter.analysis.threads.timeline import (
     Timeline,
     all_timelines,
@@ -10,6 +11,8 @@ from instrumenter.analysis.threads.timeline import (
 )
 from instrumenter.analysis.totals import known_sum, percent
 from instrumenter.analysis.windows import duration_of, share_within
+from instrumenter.errors import WrenchError
+from instrumenter.model.routes import VIRTUAL_POOL, PoolWork
 from instrumenter.views.threads._columns import METER_COLUMNS
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, NextStep, View
 
@@ -17,6 +20,8 @@ _STATE_NAMES = {"running_ns": "RUNNABLE", "blocked_ns": "BLOCKED", "waiting_ns":
 
 
 def _rows(profile: Analysis, query: Query) -> list[Row]:
+    if profile.routes is not None:
+        return _pool_rows(profile, query)
     rows = [_row(profile, query, line) for line in timelines(profile, query)]
     everyone = timelines(profile, query._replace(thread=None))
     whole = known_sum(line.meters(query)["cpu_ns"] for line in everyone)
@@ -36,6 +41,21 @@ def _row(profile: Analysis, query: Query, line: Timeline) -> Row:
     if query.to_ns is not None and query.to_ns < last_ns:
         row["state"] = _state_at(line, query.to_ns)
     return row
+
+
+def _pool_rows(profile: Analysis, query: Query) -> list[Row]:
+    """What each pool's threads spent on the chosen routes."""
+    if query.from_ns is not None or query.to_ns is not None:
+        raise WrenchError("With --route, the threads view has no windows. Use --view routes.")
+    keeps, work = searcher(query.thread, "--thread"), profile.table("route_threads", PoolWork)
+    rows: list[Row] = []
+    for alike in grouped(work, lambda each: each.pool):
+        row: Row = {"name": alike[0].pool, "members": None, "own": False, "timeline": None}
+        for meter in ("cpu_ns", "allocated_bytes"):
+            row[meter] = known_sum(getattr(w, meter) for w in alike if w.cpu_ns or not w.unmetered)
+        row["cpu_percent"] = percent(row["cpu_ns"], sum(each.cpu_ns for each in work))
+        rows += [row | {"virtual": row["name"] == VIRTUAL_POOL}] * keeps(row["name"])
+    return rows
 
 
 def _state_at(line: Timeline, moment_ns: int) -> str | None:
@@ -59,6 +79,8 @@ def _virtual_rows(profile: Analysis, query: Query) -> list[Row]:
 
 
 def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
+    if profile.routes is not None:
+        return ["A row is a pool: the threads whose names differ only in their numbers."]
     notes = []
     if any(row["members"] > 1 for row in rows):
         notes.append("A name with # stands for many ended threads; `members` counts them.")
@@ -70,7 +92,7 @@ def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
 
 
 def _next_step(_: Query, row: Row) -> NextStep | None:
-    return NextStep("Who waited for whom", ("--view", "blocks")) if row["blocked_ns"] else None
+    return NextStep("Who waited for whom", ("--view", "blocks")) if row.get("blocked_ns") else None
 
 
 VIEW = View(
@@ -95,7 +117,7 @@ VIEW = View(
     rows=_rows,
     why_empty=why_no_threads,
     sort=("cpu_ns",),
-    options=frozenset({"thread", "time"}),
+    options=frozenset({"thread", "time", "route"}),
     notes=_notes,
     next_step=_next_step,
 )

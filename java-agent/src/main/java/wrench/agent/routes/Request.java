@@ -124,7 +124,7 @@ public final class Request implements Serving.Work {
   /** Fixes the route, and gives it all that it has not got yet. */
   public void settle() {
     if (route.get() == null) {
-      route.swap(null, routes.routeNamed(nameNow(), template != null || httpMethod == null));
+      route.swap(null, routeSoFar());
       target = "";
     }
     handOn(own.get());
@@ -136,10 +136,11 @@ public final class Request implements Serving.Work {
     }
   }
 
-  void settleIfNamed() {
-    if (named) {
-      settle();
-    }
+  /** Its route, or the name that it would get now. */
+  String routeSoFar() {
+    String name = nameNow();
+    String settled = route.get();
+    return settled != null ? settled : routes.routeNamed(name, template != null || httpMethod == null);
   }
 
   /** It is not among the slowest, or there is no room. Its route gets its figures all the same. */
@@ -291,8 +292,7 @@ public final class Request implements Serving.Work {
 
   private void handOn(Totals.Row row, long[] gains) {
     // A route gets its samples whole, and a request only the part that falls in its time.
-    boolean isSample = row.table == RouteTables.SAMPLES || row.table == RouteTables.ALLOCATION_SAMPLES;
-    if (!isSample && row.takeNew(gains)) {
+    if (!RouteTables.holdsSamples(row.table) && row.takeNew(gains)) {
       routes.add(row.table, route.get(), row.first, row.second, row.third, gains);
     }
   }

@@ -1,9 +1,8 @@
 package wrench.agent.routes;
 
+import java.lang.ref.WeakReference;
 import java.util.List;
 import wrench.agent.core.Recording;
-import wrench.agent.core.Serving;
-import wrench.agent.core.Stack;
 import wrench.agent.core.ThreadState;
 import wrench.agent.hotspot.AtomicSlot;
 
@@ -13,6 +12,7 @@ public final class RouteBook {
   private final double shareOfTime;
   private final AtomicSlot<Routes> routes = new AtomicSlot<>();
   private RouteSamples samples;
+  private volatile WeakReference<RouteIndex> index = new WeakReference<>(null);
 
   /** Walks at hand-offs may take this share of one core's time. */
   public RouteBook(Recording recording, double shareOfTime) {
@@ -47,36 +47,30 @@ public final class RouteBook {
     }
   }
 
-  /** The request that the thread serves now, or null. */
-  public Serving.Work requestOf(long threadId) {
+  /** The route that the thread serves now, as far as that is known; or null. */
+  public String routeOf(long threadId) {
     ThreadState state = recording.threads.find(threadId);
-    Serving serving = state == null ? null : state.serving;
-    return serving == null ? null : serving.request();
+    Request request = state == null || state.serving == null ? null : ((Worker) state.serving).current();
+    return request == null ? null : request.routeSoFar();
+  }
+
+  /** The same as {@link #routeAt}, for a time since the start of the recording. */
+  public String routeAfter(long threadId, long nanos) {
+    return routeAt(threadId, recording.startedAt + nanos);
   }
 
   /** The route that the thread served at a recent reading of the nano clock, or null. */
-  public String routeAt(long thread, long moment) {
+  public String routeAt(long threadId, long moment) {
     Routes known = routes.get();
     if (known == null || !known.hasRequests()) {
       return null;
     }
-    for (Segment segment : known.currentSegments()) {
-      if (segment.threadId == thread && moment - segment.start >= 0) {
-        segment.request.settleIfNamed();
-        return segment.request.route();
-      }
+    RouteIndex fitting = index.get();
+    if (fitting == null || moment - fitting.from < 0 || moment - fitting.until >= 0) {
+      // Twice as far back as was asked, so that a batch in any order needs few of them.
+      fitting = new RouteIndex(known, 2 * moment - System.nanoTime());
+      index = new WeakReference<>(fitting);
     }
-    String[] found = {null};
-    known.timeline().since(
-        moment,
-        new Timeline.Visitor() {
-          @Override
-          public boolean visit(
-              long threadId, long start, long end, String route, String pool, Stack origin) {
-            found[0] = threadId == thread && moment - start >= 0 && moment - end < 0 ? route : null;
-            return found[0] == null;
-          }
-        });
-    return found[0];
+    return fitting.routeAt(threadId, moment);
   }
 }

@@ -26,15 +26,7 @@ public final class RouteSamples {
     for (Observation sample : batch) {
       earliest = sample.at - earliest < 0 ? sample.at : earliest;
     }
-    // In the order in which a segment moves, so that one on its way is found in the next place.
-    List<Segment> segments = routes.currentSegments();
-    for (Request request : routes.openRequests()) {
-      segments.addAll(request.segments());
-    }
-    for (Request request : routes.slowest.list()) {
-      segments.addAll(request.segments());
-    }
-    for (Segment segment : segments) {
+    for (Segment segment : routes.segmentsOfKnownRequests()) {
       long end = segment.end == 0 ? System.nanoTime() : segment.end;
       place(segment.threadId, segment.start, end, segment, null, segment.pool, segment.origin);
     }
@@ -42,10 +34,9 @@ public final class RouteSamples {
         earliest,
         new Timeline.Visitor() {
           @Override
-          public boolean visit(
+          public void visit(
               long threadId, long start, long end, String route, String pool, Stack origin) {
             place(threadId, start, end, null, route, pool, origin);
-            return true;
           }
         });
     batch = null;
@@ -60,7 +51,12 @@ public final class RouteSamples {
         unsettled.add(sample);
       } else {
         long[] gains = gains(sample, Long.MAX_VALUE);
-        routes.add(tableOf(sample), route, sample.pool, second(sample), third(sample), gains);
+        ChangeTable table = tableOf(sample);
+        Totals.Row row = routes.add(table, route, sample.pool, second(sample), third(sample), gains);
+        long at = sample.at + sample.seenAfter - routes.recording.startedAt;
+        if (row != null) {
+          routes.recording.intervals.add(table, row.values(route), at, at, gains);
+        }
       }
     }
     waiting = unsettled;

@@ -74,6 +74,11 @@ public final class RouteTables {
 
   private RouteTables() {}
 
+  /** Samples come late, and go into the intervals by their own moments. */
+  public static boolean holdsSamples(ChangeTable table) {
+    return table == SAMPLES || table == ALLOCATION_SAMPLES;
+  }
+
   private static ChangeTable table(String name, int keys, String... own) {
     String[] columns = new String[2 + own.length];
     columns[0] = "recording";

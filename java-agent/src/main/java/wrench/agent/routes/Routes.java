@@ -77,8 +77,8 @@ public final class Routes {
     return (Worker) state.serving;
   }
 
-  /** Adds to a route's row. The route is null for what was done outside any request. */
-  public void add(
+  /** Returns the row, or null without room. The route is null outside any request. */
+  Totals.Row add(
       ChangeTable table, String route, Object first, Object second, Object third, long[] gains) {
     Totals.Row row = totals.row(table, route, first, second, third, false);
     boolean hasStack = second instanceof Stack || third instanceof Stack;
@@ -95,6 +95,7 @@ public final class Routes {
     } else {
       row.add(gains);
     }
+    return row;
   }
 
   public void lackedRoom() {
@@ -116,11 +117,17 @@ public final class Routes {
     }
   }
 
-  /** The segments that have not ended. */
-  public List<Segment> currentSegments() {
+  /** In the order in which a segment moves, so that one on its way is found in the next place. */
+  List<Segment> segmentsOfKnownRequests() {
     List<Segment> segments = new ArrayList<>();
     for (Worker worker : workers()) {
       worker.addCurrentSegments(segments);
+    }
+    for (Request request : open.values()) {
+      segments.addAll(request.segments());
+    }
+    for (Request request : slowest.list()) {
+      segments.addAll(request.segments());
     }
     return segments;
   }

@@ -7,7 +7,7 @@ import wrench.agent.hotspot.AtomicSlot;
 
 /** The slowest few requests of each route. */
 public final class SlowestRequests {
-  private static final int KEPT = 5;
+  private static final int KEPT = 10;
 
   /** Its keys are the routes' names, which live as long as the recording. */
   private final WeakTable<AtomicSlot<Request[]>> byRoute = new WeakTable<>(4 * Routes.MOST_ROUTES);

@@ -13,9 +13,9 @@ import wrench.agent.hotspot.AtomicCounter;
 final class Timeline {
   static final int ENTRY_BYTES = 52;
 
-  /** Takes the entries of a search. Returning false ends it. */
+  /** Takes the entries of a search. */
   interface Visitor {
-    boolean visit(long threadId, long start, long end, String route, String pool, Stack origin);
+    void visit(long threadId, long start, long end, String route, String pool, Stack origin);
   }
 
   private static final int NUMBERS = 4;
@@ -71,10 +71,13 @@ final class Timeline {
       String pool = (String) names[NAMES * place + 1];
       Stack origin = (Stack) names[NAMES * place + 2];
       VarHandle.acquireFence();
-      if (stamps.get(place) == number
-          && (addedAt - moment < 0 || !visitor.visit(threadId, start, end, route, pool, origin))) {
+      if (stamps.get(place) != number) {
+        continue;
+      }
+      if (addedAt - moment < 0) {
         return;
       }
+      visitor.visit(threadId, start, end, route, pool, origin);
     }
   }
 }

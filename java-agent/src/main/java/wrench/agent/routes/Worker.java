@@ -160,6 +160,12 @@ public final class Worker implements Serving {
     }
   }
 
+  /** For another thread to ask. */
+  Request current() {
+    Segment open = segment.get();
+    return open == null ? null : open.request;
+  }
+
   void cutShort(long now) {
     close(now, true);
   }

@@ -16,6 +16,8 @@ final class Block {
   Integer lockId;
   Long ownerId;
   String ownerName;
+  String route;
+  boolean routed;
   boolean virtual;
   boolean own;
   boolean timed;

@@ -15,6 +15,7 @@ import wrench.agent.core.Stacks;
 import wrench.agent.features.Pace;
 import wrench.agent.hotspot.ClassNames;
 import wrench.agent.output.Tables;
+import wrench.agent.routes.RouteBook;
 
 /** The longest waits one by one, and the totals of all. Callers hold its monitor. */
 final class BlockLog {
@@ -25,6 +26,9 @@ final class BlockLog {
   private static final long SLACK_NANOS = 3 * Pace.MILLI;
 
   long leftOut;
+
+  /** Null where nothing knows of requests. */
+  RouteBook routes;
 
   private final MemoryBudget budget;
   private final Stacks stacks;
@@ -65,6 +69,7 @@ final class BlockLog {
   }
 
   void add(Block block) {
+    findRoute(block);
     if (block.worth() < leastWorth) {
       leftOut++;
       return;
@@ -107,6 +112,7 @@ final class BlockLog {
 
   /** As room runs out, first threads, then callers, and then stacks are no longer told apart. */
   Total totalOf(String thread, Block block) {
+    findRoute(block);
     List<Object> key = key(thread, block, block.stack);
     if (!totals.containsKey(key) && totals.size() >= mostRows / 2) {
       key = key(EndedThreads.pattern(thread), block, block.stack);
@@ -155,7 +161,8 @@ final class BlockLog {
         "timed",
         "ongoing",
         "own",
-        "deadlock");
+        "deadlock",
+        "route");
     for (Block block : blocks) {
       tables.row(
           0,
@@ -172,7 +179,8 @@ final class BlockLog {
           block.timed,
           block.ongoing,
           block.own,
-          block.deadlock);
+          block.deadlock,
+          block.route);
     }
     tables.table(
         "lock_waits",
@@ -188,7 +196,8 @@ final class BlockLog {
         "sampled_ns",
         "timed",
         "timed_ns",
-        "virtual");
+        "virtual",
+        "route");
     for (Map.Entry<List<Object>, Total> entry : totals.entrySet()) {
       List<Object> key = entry.getKey();
       Total total = entry.getValue();
@@ -205,12 +214,24 @@ final class BlockLog {
           total.sampledNanos,
           total.timed,
           total.timedNanos,
-          key.get(4));
+          key.get(4),
+          key.get(5));
+    }
+  }
+
+  /** A sampled wait is going on now. The recorder tells of one seconds later. */
+  private void findRoute(Block block) {
+    if (routes != null && !block.routed) {
+      block.routed = true;
+      block.route =
+          block.timed
+              ? routes.routeAfter(block.threadId, (block.from + block.to) / 2)
+              : routes.routeOf(block.threadId);
     }
   }
 
   private static List<Object> key(String thread, Block block, Stack stack) {
-    return Arrays.asList(thread, block.waiting.kind, block.waiting.lock, stack, block.virtual);
+    return Arrays.asList(thread, block.waiting.kind, block.waiting.lock, stack, block.virtual, block.route);
   }
 
   /** The sampled block that is the same wait, or null. */

@@ -39,6 +39,7 @@ public final class BlockMonitor implements Monitor {
     this.tracing = tracing;
     pace = new Pace(context.options.locksMillis, 100);
     log = new BlockLog(recording.budget, recording.stacks);
+    log.routes = context.routes;
     sampler = new BlockSampler(recording, log);
     virtualPace = new Pace(context.options.locksMillis, 100);
     virtualSampler = new VirtualBlockSampler(recording, log);

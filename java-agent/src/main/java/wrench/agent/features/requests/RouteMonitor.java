@@ -50,14 +50,19 @@ final class RouteMonitor implements Monitor {
 
   @Override
   public void writeTotals(Tables out) {
+    totals(out, false);
+  }
+
+  private void totals(Tables out, boolean ofSamples) {
     Routes routes = book.ifOpened();
     List<Totals.Row> rows = routes == null ? List.of() : routes.totals.rows();
-    for (int i = 0; !rows.isEmpty() && i < RouteTables.ALL.size(); i++) {
-      ChangeTable table = RouteTables.ALL.get(i);
-      out.totals(table);
-      for (Totals.Row row : rows) {
-        if (row.table == table) {
-          out.row(row.values(row.route));
+    for (ChangeTable table : RouteTables.ALL) {
+      if (!rows.isEmpty() && RouteTables.holdsSamples(table) == ofSamples) {
+        out.totals(table);
+        for (Totals.Row row : rows) {
+          if (row.table == table) {
+            out.row(row.values(row.route));
+          }
         }
       }
     }
@@ -75,6 +80,7 @@ final class RouteMonitor implements Monitor {
           "Some work could not be given to its request, so figures by route may be too low. Raise"
               + " `memory`, or narrow `include`.");
     }
+    totals(out, true);
     new RequestTables(routes).write(out);
   }
 }

@@ -1,0 +1,1 @@
+"""Requests, their routes and their statements."""

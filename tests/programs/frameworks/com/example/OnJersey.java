@@ -1,0 +1,28 @@
+package com.example;
+
+import com.sun.net.httpserver.HttpServer;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import java.net.URI;
+import java.util.concurrent.ExecutorService;
+import org.glassfish.jersey.jdkhttp.JdkHttpServerFactory;
+import org.glassfish.jersey.server.ResourceConfig;
+
+@Path("books/")
+public class OnJersey {
+  static void serve(int rounds) throws Exception {
+    URI base = URI.create("http://127.0.0.1:0/rs/");
+    ResourceConfig config = new ResourceConfig(OnJersey.class);
+    config.property("jersey.config.server.wadl.disableWadl", true);
+    HttpServer server = JdkHttpServerFactory.createHttpServer(base, config);
+    Load.send(server.getAddress().getPort(), rounds, "/rs/books/t#");
+    server.stop(0);
+    ((ExecutorService) server.getExecutor()).shutdown();
+  }
+
+  @GET
+  @Path("{title}")
+  public void book() {
+    Work.steps(2);
+  }
+}

@@ -1,0 +1,27 @@
+package com.example;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServer;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+
+final class OnVertx {
+  static void serve(int rounds) throws Exception {
+    Vertx vertx = Vertx.vertx();
+    Router inner = Router.router(vertx);
+    inner.get("/users/:name").handler(context -> answer(context, 2));
+    inner.get("/blocking/:name").blockingHandler(context -> answer(context, 3));
+    inner.get("/queued/:name").blockingHandler(context -> answer(context, 4));
+    Router router = Router.router(vertx);
+    router.route("/vertx/*").subRouter(inner);
+    HttpServer server = vertx.createHttpServer().requestHandler(router);
+    server.listen(0, "127.0.0.1").toCompletionStage().toCompletableFuture().get();
+    Load.send(server.actualPort(), rounds, "/vertx/users/u#", "/vertx/blocking/u#", "/vertx/queued/u#");
+    vertx.close().toCompletionStage().toCompletableFuture().get();
+  }
+
+  static void answer(RoutingContext context, int steps) {
+    Work.steps(steps);
+    context.end();
+  }
+}
