@@ -1,7 +1,5 @@
 """The services that the tests run, each with the handlers' common work."""
 
-import re
-
 from tests.services import libraries
 from tests.support import ROOT, compile_area, compile_program
 from tests.support.cache import cached_folder
@@ -51,7 +49,7 @@ def steps_by_route(run):
     found = {}
     for route in run.rows("routes"):
         name = route["route"]
-        rows = run.rows("methods", route=f"^{re.escape(name)}$", match="Work.step()")
+        rows = run.rows("methods", route=name, match="Work.step()")
         steps = [row["calls"] for row in rows if row["method"] == STEP]
         found[name] = route["requests"], sum(steps)
     return found

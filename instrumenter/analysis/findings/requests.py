@@ -11,7 +11,7 @@ from instrumenter.analysis.routes.cause import cause_of
 from instrumenter.analysis.routes.kept import kept_requests, request_id, wall_of
 from instrumenter.analysis.routes.parts import request_part, routes_part
 from instrumenter.analysis.routes.statements import StatementTotals, statement_totals
-from instrumenter.analysis.routes.totals import RouteTotals, route_names, route_totals
+from instrumenter.analysis.routes.totals import RouteTotals, route_totals
 from instrumenter.model import Frame
 from instrumenter.model.routes import Wait
 from instrumenter.model.units import counted, format_time
@@ -22,12 +22,6 @@ _LEAST_PERCENT_WAITED = 20
 _LEAST_NS = 100_000_000
 _STALL_TO_MEDIAN = 10
 _LONGEST_STATEMENT = 120
-
-
-def route_option(profile: Analysis, route: str) -> tuple[str, str]:
-    """The `--route` that keeps this route alone."""
-    shared = any(route in other and other != route for other in route_names(profile.whole))
-    return "--route", "^" + re.sub(r"([\\.^$*+?()\[|])", r"\\\1", route) + "$" if shared else route
 
 
 def brief_statement(text: str) -> str:
@@ -60,7 +54,7 @@ def repeated_statement(profile: Analysis) -> Iterator[Finding]:
             (each.route, each.statement),
             headline=f"{text} (N+1), which takes {_share(profile, each.route, each.wall_ns)}.",
             percent=_percent(profile, each.wall_ns),
-            follow=("--view", "sql", *route_option(profile, each.route)),
+            follow=("--view", "sql", "--route", each.route),
         )
 
 
@@ -88,7 +82,12 @@ def _from(profile: Analysis, stack: int | None, frame: Frame | None) -> int | No
 
 
 def pool_wait(profile: Analysis) -> Iterator[Finding]:
-    for totals in sorted(route_totals(profile).values(), key=lambda each: -each.wall_ns):
+    """The route that waits longest for a pool stands for all that do."""
+    return iter(sorted(_pool_waits(profile), key=lambda finding: -(finding.percent or 0)))
+
+
+def _pool_waits(profile: Analysis) -> Iterator[Finding]:
+    for totals in route_totals(profile).values():
         waits = [wait for wait in totals.waits if wait.kind == "connection"]
         if _is_long(totals, totals.waited_ns("connection"), sum(w.long_waits for w in waits)):
             yield _waited(
@@ -96,7 +95,7 @@ def pool_wait(profile: Analysis) -> Iterator[Finding]:
                 totals,
                 "for a database connection",
                 totals.waited_ns("connection"),
-                "Hold each connection for less time, or raise the pool's size. With no pool, add one.",
+                "Hold each connection for less time, or use a larger pool.",
             )._replace(stacks=[max(waits, key=lambda wait: wait.wall_ns).stack])
         for work in grouped(totals.pools, lambda each: each.pool):
             queued = sum(each.queued_ns for each in work)
@@ -126,9 +125,9 @@ def _waited(profile: Analysis, totals: RouteTotals, what: str, waited: int, cure
         cure,
         [],
         [],
-        (totals.route, what),
+        what,
         percent=_percent(profile, waited),
-        follow=("--view", "tree", *route_option(profile, totals.route)),
+        follow=("--view", "tree", "--route", totals.route),
     )
 
 

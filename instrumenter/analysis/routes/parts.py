@@ -47,6 +47,8 @@ def chosen_work(profile: AnalysisT, query: Query) -> AnalysisT:
     names = route_names(profile.whole)
     if not names:
         raise WrenchError(f"--route has nothing to choose from. {why_no_routes(profile)}")
+    if query.route in names:  # a whole name means that route alone, although it may begin others
+        return routes_part(profile, [query.route])
     if chosen := list(filter(searcher(query.route, "--route"), names)):
         return routes_part(profile, chosen)
     close = nearest(query.route, set(names))

@@ -30,7 +30,6 @@ def _row(profile: Analysis, totals: RouteTotals) -> Row:
         "allocated_bytes": totals.metered("allocated_bytes"),
         "queued_ns": sum(each.queued_ns for each in totals.pools),
         "estimated_fields": marks,
-        "profile": profile,
     }
     of_sql = {
         "statements": sum(each.count for each in totals.statements),
@@ -50,10 +49,7 @@ def _notes(_: Analysis, __: Query, rows: list[Row]) -> list[str]:
 
 
 def _next_step(_: Query, row: Row) -> NextStep:
-    from instrumenter.analysis.findings.requests import route_option
-
-    chosen = route_option(row["profile"], row["route"])
-    return NextStep("Its slowest requests", ("--view", "requests", *chosen))
+    return NextStep("Its slowest requests", ("--view", "requests", "--route", row["route"]))
 
 
 VIEW = View(

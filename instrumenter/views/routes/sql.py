@@ -10,7 +10,7 @@ from instrumenter.model.routes import Wait
 from instrumenter.model.units import counted, format_time
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, View
 
-_CALLERS = 3
+_CALLERS = 2
 
 
 def _rows(profile: Analysis, _: Query) -> list[Row]:
