@@ -159,11 +159,17 @@ public final class Stacks {
 
   /** A thread's stack below the origin of its work, if there is one and it finds room. */
   public Stack below(Stack origin, Stack own) {
-    if (origin == null || own == null) {
-      return own;
-    }
+    return origin == null || own == null ? own : moved(own, null, origin);
+  }
+
+  /** A stack that had lost its outermost frames, with these. */
+  public Stack rootedIn(Stack base, Stack rootless) {
+    return moved(rootless, truncated, base);
+  }
+
+  private Stack moved(Stack own, Stack root, Stack origin) {
     List<Frame> frames = new ArrayList<>();
-    for (Stack level = own; level != null; level = level.parent) {
+    for (Stack level = own; level != null && level != root; level = level.parent) {
       frames.add(level.frame);
     }
     Stack stack = origin;

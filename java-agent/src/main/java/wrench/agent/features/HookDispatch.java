@@ -73,7 +73,7 @@ public final class HookDispatch {
     Hook hook = Hook.byId(id);
     Advice owner = (Advice) hook.owner;
     FeatureContext current = context;
-    if (current == null || (entry && !owner.concerns(hook.action, first, second))) {
+    if (current == null || (entry && !(hooks.isLive(hook) && owner.concerns(hook.action, first, second)))) {
       return null;
     }
     ThreadState state = SlowPath.guard(current.recording);

@@ -53,7 +53,11 @@ public final class Hooks {
     }
   }
 
-  public boolean hasReached(Hook.Stage stage) {
+  public boolean isLive(Hook hook) {
+    return hasReached(hook.stage);
+  }
+
+  private boolean hasReached(Hook.Stage stage) {
     return (stages & 1 << stage.ordinal()) != 0;
   }
 
@@ -122,7 +126,7 @@ public final class Hooks {
       return false;
     }
     if (anyAt(stage, byClass.get(name.replace('.', '/')))) {
-      return true;
+      return !(isLongRunning(name.replace('.', '/')) && isIn(type));
     }
     if (Selector.isJdk(Loaders.of(type), type.getModule())) {
       return false;
@@ -148,7 +152,7 @@ public final class Hooks {
       List<Hook> candidates = jdk ? new ArrayList<>() : triggers.in(reader, bytes);
       candidates.addAll(named);
       for (int i = candidates.size() - 1; i >= 0; i--) {
-        if (!hasReached(candidates.get(i).stage)) {
+        if (!hasReached(candidates.get(i).stage) && !isLongRunning(reader.getClassName())) {
           candidates.remove(i);
         }
       }
@@ -196,6 +200,15 @@ public final class Hooks {
       }
     }
     return any;
+  }
+
+  /**
+   * Frames that run while their class is rewritten keep the old code, which samplers cannot name.
+   * So these get their hooks at the first chance, and those do nothing until their stage.
+   */
+  private static boolean isLongRunning(String internalName) {
+    return internalName.equals("java/lang/Thread")
+        || internalName.equals("java/util/concurrent/ThreadPoolExecutor");
   }
 
   private static boolean isHookable(MethodNode method) {

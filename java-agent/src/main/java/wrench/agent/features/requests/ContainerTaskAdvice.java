@@ -45,10 +45,6 @@ final class ContainerTaskAdvice extends TaskAdvice {
         .on("startThread(")
         .around()
         .optional();
-    later(Action.GROW)
-        .in("org/apache/tomcat/util/threads/ThreadPoolExecutor")
-        .on("execute(Ljava/lang/Runnable;")
-        .around();
   }
 
   @Override

@@ -6,6 +6,8 @@ import static wrench.agent.rewrite.Hook.SELF;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import org.objectweb.asm.tree.ClassNode;
+import wrench.agent.rewrite.Hook;
 import wrench.agent.routes.Worker;
 
 /** The JDK's thread pools. Only methods that are called anew for each task can be hooked late. */
@@ -37,12 +39,12 @@ final class PoolAdvice extends TaskAdvice {
         .on("delayedExecute(")
         .passing(0, NOTHING);
     // A subclass need not call the method that it overrides.
-    later(Action.BEFORE_TASK)
+    add(new InPools(Action.BEFORE_TASK)).from(Hook.Stage.REQUESTS)
         .in(POOL)
         .inSubtypes(BEFORE, pools)
         .on("beforeExecute" + BEFORE)
         .passing(1, NOTHING);
-    later(Action.AFTER_TASK).in(POOL).inSubtypes(AFTER, pools).on("afterExecute" + AFTER);
+    add(new InPools(Action.AFTER_TASK)).from(Hook.Stage.REQUESTS).in(POOL).inSubtypes(AFTER, pools).on("afterExecute" + AFTER);
     String task = "(L" + CONCURRENT + "ForkJoinTask;";
     later(Action.PUSH)
         .in(CONCURRENT + "ForkJoinPool$WorkQueue")
@@ -96,5 +98,17 @@ final class PoolAdvice extends TaskAdvice {
   private Object schedule(Worker worker, RunnableScheduledFuture<?> task) {
     long delay = Math.max(Math.min(task.getDelay(TimeUnit.NANOSECONDS), Long.MAX_VALUE / 4), 0);
     return task.isPeriodic() ? null : note(worker, task, System.nanoTime() + delay);
+  }
+
+  /** Not in a library's own copy of the pool, such as Tomcat's, whose submissions are not seen. */
+  private final class InPools extends Hook {
+    InPools(Action action) {
+      super(PoolAdvice.this, action);
+    }
+
+    @Override
+    protected boolean fits(ClassNode type) {
+      return type.name.equals(POOL) || !type.superName.endsWith("/AbstractExecutorService");
+    }
   }
 }

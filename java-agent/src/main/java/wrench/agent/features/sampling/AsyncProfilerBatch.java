@@ -62,6 +62,7 @@ final class AsyncProfilerBatch {
                 : new Sample(id, name, event.time);
         sample.stack = read.stack;
         sample.onCarrier = read.virtual;
+        sample.endsAtOldFrame = read.endsAtOldFrame;
         add(event, sample, stacks);
       }
     }
@@ -130,6 +131,7 @@ final class AsyncProfilerBatch {
             && Math.abs(twin.at - sample.at) < Periods.SHORTEST_NANOS / 4) {
           sample.stack = twin.stack;
           sample.onCarrier = twin.onCarrier;
+          sample.endsAtOldFrame = twin.endsAtOldFrame;
         }
       }
     }

@@ -28,6 +28,7 @@ final class AsyncProfilerStacks {
   static final class Read {
     Stack stack;
     boolean virtual;
+    boolean endsAtOldFrame;
 
     /** False for a stack of the JVM alone: one with no Java frame, or of its shutdown. */
     boolean isApplications = true;
@@ -90,6 +91,7 @@ final class AsyncProfilerStacks {
     }
     stack.rootless = failed || depth >= AsyncProfilerSource.DEEPEST_STACK;
     read.stack = stack.asSample();
+    read.endsAtOldFrame = failed && sourceOf(trace, depth - 1).name.equals("break_interpreted");
     read.virtual = stack.virtual;
     read.isApplications = end > 0 && !sourceOf(trace, end - 1).isShutdown();
     return read;

@@ -15,6 +15,9 @@ final class Sample extends Observation {
 
   boolean asleep;
 
+  /** Its stack is cut at a frame whose class was rewritten while it ran. */
+  boolean endsAtOldFrame;
+
   /** The threads that it stands for, where only some were looked at. */
   double weight = 1;
 

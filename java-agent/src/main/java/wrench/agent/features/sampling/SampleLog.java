@@ -23,12 +23,14 @@ final class SampleLog {
 
   private final Recording recording;
   private final RouteBook routes;
+  private final OldFrames oldFrames;
   private final Queue<Sample> unsaved = new ConcurrentLinkedQueue<>();
   private long cpuSamples;
   private long cpuNanos;
 
   SampleLog(Recording recording, RouteBook routes) {
     this.routes = routes;
+    oldFrames = new OldFrames(recording);
     this.recording = recording;
   }
 
@@ -81,6 +83,7 @@ final class SampleLog {
         batch.add(sample);
       }
     }
+    oldFrames.complete(batch);
     routes.addSamples(batch);
     for (Sample sample : batch) {
       ThreadLog log = logOf(sample);
