@@ -1,12 +1,14 @@
 """Sends the store a fixed mix of requests, and prints each route's latency as clients see it."""
 
 import argparse
+import re
 import statistics
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
+from pathlib import Path
 
 
 def requests_of(number: int, invoices: bool) -> Iterator[tuple[str, str, int]]:
@@ -42,14 +44,24 @@ def drive(port: int, rounds: int, clients: int, invoices: bool = True) -> dict[s
     return by_route
 
 
+def port_in(log: Path) -> int:
+    """Waits for the store to start."""
+    deadline = time.monotonic() + 200
+    while not (found := log.exists() and re.search(r"Listening on port (\d+)\n", log.read_text())):
+        if time.monotonic() > deadline:
+            raise SystemExit(f"The store has not started. {log} may say why.")
+        time.sleep(0.1)
+    return int(found[1])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--port", type=int, default=8080)
+    parser.add_argument("log", type=Path, help="the store's output, which names its port")
     parser.add_argument("--rounds", type=int, default=500)
     parser.add_argument("--clients", type=int, default=4)
     parser.add_argument("--no-invoices", action="store_true", help="leave out the slow job")
     given = parser.parse_args()
-    by_route = drive(given.port, given.rounds, given.clients, not given.no_invoices)
+    by_route = drive(port_in(given.log), given.rounds, given.clients, not given.no_invoices)
     for route, times in sorted(by_route.items()):
         median, slowest = 1000 * statistics.median(times), 1000 * max(times)
         print(f"{route:28} {len(times):6} requests, median {median:.1f} ms, max {slowest:.1f} ms")

@@ -31,24 +31,31 @@ def command(
         str | None,
         typer.Option("--after", metavar="FROM..TO", help="The window to compare with it."),
     ] = None,
+    per: Annotated[
+        str | None,
+        typer.Option(
+            metavar="request", help="Compare each route's figures for one request, not totals."
+        ),
+    ] = None,
     max_increase: Annotated[
         list[str] | None,
         typer.Option(
             metavar="METRIC=N%",
-            help="Exit 1 if a row's calls, allocations, bytes, cpu or wall grew by more, "
+            help="Exit 1 if a row's calls, allocations, bytes, statements, cpu or wall grew by more, "
             "or the bytes that the threads really allocated (allocated). "
             "Repeatable; --match narrows it.",
         ),
     ] = None,
     view: Annotated[
-        str,
+        str | None,
         typer.Option(
             "--view",
             "-v",
             metavar="VIEW",
-            help="methods, sites, tree, allocations or allocation-sites.",
+            help="methods, sites, tree, allocations, allocation-sites, routes or sql.  "
+            "[default: methods; with --per, routes]",
         ),
-    ] = "methods",
+    ] = None,
     format_name: Annotated[
         str | None,
         typer.Option(
@@ -63,6 +70,7 @@ def command(
     show: options.Open = False,
     match: options.Match = None,
     thread: options.Thread = None,
+    route: options.Route = None,
     sort: options.Sort = None,
     reverse: options.Reverse = False,
     limit: options.Limit = None,
@@ -81,10 +89,14 @@ def command(
     wrench diff old.wrench new.wrench
     wrench diff app.wrench --before 30s..35s --after 40s..45s
     wrench diff old.wrench new.wrench --max-increase calls=10% -o comment.md
+    wrench diff old.wrench new.wrench --per request --max-increase statements=0%
     """
     from instrumenter.analysis.intervals import chosen_window
     from instrumenter.compare.diff import Comparison
     from instrumenter.compare.gate import judge, parse_limit
+    from instrumenter.compare.per_request import PerRequest
+    from instrumenter.compare.request_gate import judge_requests
+    from instrumenter.reports.request_gate import request_gate_lines
     from instrumenter.loading import load_each
     from instrumenter.reports.diff import render
     from instrumenter.reports.gate import gate_lines, gate_text
@@ -102,7 +114,11 @@ def command(
         frames=frames and frames.lower(),
         metric=metric,
         jvm=jvm,
+        route=route,
     )
+    if per is not None and per.lower() != "request":
+        raise WrenchError(f"--per takes only the word request, not '{per}'.")
+    view = view or ("routes" if per else "methods")
     limits = [parse_limit(text) for text in max_increase or ()]
     destination = ReportOutput(format_name, output, show)
     if after is None and (before_window is None or after_window is None):
@@ -119,16 +135,22 @@ def command(
     with paused_gc():
         sides = load_each([before, after] if after else [before], include=include, exclude=exclude)
         old, new = sides[0], sides[-1]
-        comparison = Comparison(
+        comparison = (PerRequest if per else Comparison)(
             chosen_window(old, windows[0]), chosen_window(new, windows[1]), query
         )
-        verdicts = judge(comparison, limits)
-        gate = gate_lines(comparison, verdicts)
+        if isinstance(comparison, PerRequest):
+            of_routes = judge_requests(comparison, limits)
+            gate = request_gate_lines(comparison, of_routes)
+            failed = any(verdict.excesses for verdict in of_routes)
+        else:
+            verdicts = judge(comparison, limits)
+            gate = gate_lines(comparison, verdicts)
+            failed = any(verdict.excesses for verdict in verdicts)
         rendered = render(comparison, view, destination.format, gate, destination.style)
         destination.deliver(rendered.chunks)
     for remark in (*rendered.remarks, *(f"warning: {text}" for text in comparison.warnings())):
         say(remark)
     if gate:
         print(gate_text(gate), file=sys.stderr)
-    if any(verdict.excesses for verdict in verdicts):
+    if failed:
         raise typer.Exit(_GATE_FAILED)

@@ -13,6 +13,8 @@ from instrumenter.analysis.jvm_parts import chosen_jvms
 from instrumenter.analysis.names import stable_name
 from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.query import Query, Row
+from instrumenter.analysis.routes.parts import chosen_work
+from instrumenter.analysis.routes.totals import records_sql, route_totals
 from instrumenter.analysis.totals import known_sum, percent, plus
 from instrumenter.analysis.warnings import warnings_of
 from instrumenter.compare import noise
@@ -23,7 +25,7 @@ from instrumenter.model.units import format_time
 from instrumenter.views.selection import Selection, check_query, select
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, Kind, View, find_view
 
-_SIDES = ("before", "after")
+SIDES = ("before", "after")
 
 
 class Figure(NamedTuple):
@@ -54,6 +56,15 @@ FIGURES = {
         Figure("self_wall_ns", "time"),
         Figure("cpu_ns", "time"),
     ),
+    "routes": (
+        Figure("statements", "count", "statements"),
+        Figure("wall_ns", "time", "wall"),
+        Figure("cpu_ns", "time", "cpu"),
+        Figure("allocated_bytes", "bytes"),
+        Figure("requests", "count"),
+        Figure("failed", "count"),
+    ),
+    "sql": (Figure("count", "count", "count"), Figure("wall_ns", "time", "wall")),
     "allocations": _INSTANCES,
     "allocation-sites": _INSTANCES,
 }
@@ -62,12 +73,15 @@ FIGURES = {
 class Comparison:
     """Two profiles and the query that narrows both."""
 
+    per_request = False
+
     def __init__(self, before: Analysis, after: Analysis, query: Query | None = None) -> None:
         query = query or Query()
         self.before, self.after = (
-            chosen_window(chosen_jvms(side, query), query) for side in (before, after)
+            chosen_work(chosen_window(chosen_jvms(side, query), query), query)
+            for side in (before, after)
         )
-        self.query = query._replace(jvm=None, from_ns=None, to_ns=None)
+        self.query = query._replace(route=None, jvm=None, from_ns=None, to_ns=None)
         self._rows: dict[tuple[str, Query], list[Row]] = {}
 
     def select(self, view: str = "methods", query: Query | None = None) -> Selection:
@@ -80,7 +94,7 @@ class Comparison:
         compared = View(
             name=f"diff-{base.name}",
             title=base.title,
-            columns=tuple(_columns(base)),
+            columns=tuple(_columns(base, self.per_request)),
             name_field=base.name_field,
             rows=partial(self._changed_rows, base),
             why_empty=partial(self._why_empty, base),
@@ -110,10 +124,13 @@ class Comparison:
 
     def warnings(self) -> list[str]:
         """What is wrong with either profile, or makes them unlike."""
+        return self._unlike() + self._unlike_lengths()
+
+    def _unlike(self) -> list[str]:
         profiles = (self.before, self.after)
         warnings = [
             f"{profile.path or side}: {text}"
-            for side, profile in zip(_SIDES, profiles, strict=True)
+            for side, profile in zip(SIDES, profiles, strict=True)
             for text in warnings_of(profile)
         ]
         for key in ("mode", "match", "include", "exclude"):
@@ -123,6 +140,16 @@ class Comparison:
                     f"The profiles were recorded with different `{key}`, so a row may differ for "
                     "that reason alone. Record both with one config."
                 )
+        return warnings
+
+    def _unlike_lengths(self) -> list[str]:
+        profiles, warnings = (self.before, self.after), []
+        old, new = (sum(each.requests for each in route_totals(p).values()) for p in profiles)
+        if old and new and old != new:
+            warnings.append(
+                f"One profile has {old:,} requests and the other {new:,}. --per request compares "
+                "their figures for one."
+            )
         old_ns, new_ns = (
             each.window[1] - each.window[0] if each.window else 0 for each in profiles
         )
@@ -157,11 +184,13 @@ class Comparison:
         figures = FIGURES[base.name]
         pairs: dict[object, Row] = {}
         for position, profile in enumerate((self.before, self.after)):
-            side = _SIDES[position]
+            side = SIDES[position]
             above: list[int] = []
             for source in base.rows(profile, query):
                 name, stack = stable_name(source[base.name_field]), source.get("stack")
                 path = self._paths[position][stack] if isinstance(stack, int) else None
+                if base.name == "sql":
+                    path = source["route"]
                 if "depth" in source:  # a node of the tree is known by its parent
                     del above[source["depth"] :]
                     path = above[-1] if above else None
@@ -171,6 +200,7 @@ class Comparison:
                     row["depth"], row["parent"] = source["depth"], path
                     above.append(row["index"])
                 row[base.name_field] = row[query.group_by or base.name_field] = name
+                row["route"] = source.get("route")
                 if side not in row["sides"]:
                     row["sides"] += (side,)
                 # Of the stacks that differ only in their lines, the later side's busiest is shown.
@@ -185,15 +215,19 @@ class Comparison:
                         row["estimated_fields"].update(marks)
         rows = list(pairs.values())
         for figure in figures:
+            self._scale(rows, figure)
             self._subtract(base, rows, figure)
         for row in rows:
             row["change"], row["nodes"] = _change(row, figures), len(rows)
         return rows
 
+    def _scale(self, rows: list[Row], figure: Figure) -> None:
+        """Makes the two sides alike in size, where they are not compared as they stand."""
+
     def _subtract(self, base: View, rows: list[Row], figure: Figure) -> None:
-        old, new, delta = (f"{part}_{figure.field}" for part in (*_SIDES, "delta"))
+        old, new, delta = (f"{part}_{figure.field}" for part in (*SIDES, "delta"))
         largest_total = 1
-        for side, field, profile in zip(_SIDES, (old, new), (self.before, self.after), strict=True):
+        for side, field, profile in zip(SIDES, (old, new), (self.before, self.after), strict=True):
             absent = 0 if measures(profile, base.name, figure.field) else None
             for row in rows:
                 if side in row["sides"]:
@@ -225,13 +259,15 @@ class Comparison:
             row.setdefault("by_chance", [])
             if not (delta := row[field]):
                 continue
-            before, after = (row[f"{side}_{figure.field}"] for side in _SIDES)
+            before, after = (row[f"{side}_{figure.field}"] for side in SIDES)
             is_estimate = field in row["estimated_fields"]
             if figure.kind == "time" and is_estimate:
                 least = noise.sampled_time(before, after, self._sample_ns)
             elif figure.kind == "time":
-                calls = min(row[f"{side}_calls"] or 0 for side in _SIDES)
+                calls = min(_times_run(row, side) for side in SIDES)
                 least = noise.measured_time(before, after, calls, self._total_ns)
+            elif figure.field in row.get("once", ()):
+                least = abs(delta)
             elif is_estimate:
                 # Estimates share a total out among its stacks, and do so anew in each run.
                 agrees = delta * by_name[row[base.name_field]] > 0
@@ -254,8 +290,14 @@ class Comparison:
         return "Nothing changed in what both profiles recorded, beyond the noise between two runs."
 
 
+def _times_run(row: Row, side: str) -> int:
+    return next(filter(None, (row.get(f"{side}_{n}") for n in ("calls", "requests", "count"))), 0)
+
+
 def measures(profile: Analysis, view: str, field: str) -> bool:
     """Whether a row that a profile lacks had none of this figure, rather than an unknown amount."""
+    if view in ("routes", "sql"):
+        return records_sql(profile) or (view == "routes" and field != "statements")
     blind = {"off"}
     if field in ("calls", "thrown"):
         blind.add("sample")
@@ -264,10 +306,13 @@ def measures(profile: Analysis, view: str, field: str) -> bool:
     return not profile.modes & blind
 
 
-def _columns(base: View) -> Iterator[Column]:
+def _columns(base: View, per_request: bool) -> Iterator[Column]:
     yield Column("change", "text", "change")
     yield from (column for column in base.columns if column.field == "depth")
-    yield Column(base.name_field, "name", base.name_field)
+    if base.name == "sql" or (per_request and base.name != "routes"):
+        yield Column("route", "text", "route")
+    kind = next(column.kind for column in base.columns if column.field == base.name_field)
+    yield Column(base.name_field, kind, base.name_field)
     for position, figure in enumerate(FIGURES[base.name]):
         field, kind, title = figure
         spare = 2 * position

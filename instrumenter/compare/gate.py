@@ -15,19 +15,21 @@ from instrumenter.errors import WrenchError
 from instrumenter.model import UNATTRIBUTED
 
 
-class _Gauge(NamedTuple):
+class Gauge(NamedTuple):
     view: str
     site_view: str
     field: str
     own_field: str  # adds up to the total, and so points at the cause
 
 
-_GAUGES = {
-    "calls": _Gauge("methods", "sites", "calls", "calls"),
-    "allocations": _Gauge("allocations", "allocation-sites", "count", "count"),
-    "bytes": _Gauge("allocations", "allocation-sites", "bytes", "bytes"),
-    "cpu": _Gauge("methods", "sites", "cpu_ns", "self_cpu_ns"),
-    "wall": _Gauge("methods", "sites", "wall_ns", "self_wall_ns"),
+STATEMENTS = "statements"
+GAUGES = {
+    "calls": Gauge("methods", "sites", "calls", "calls"),
+    "allocations": Gauge("allocations", "allocation-sites", "count", "count"),
+    "bytes": Gauge("allocations", "allocation-sites", "bytes", "bytes"),
+    "cpu": Gauge("methods", "sites", "cpu_ns", "self_cpu_ns"),
+    "wall": Gauge("methods", "sites", "wall_ns", "self_wall_ns"),
+    STATEMENTS: Gauge("sql", "sql", "count", "count"),
 }
 
 ALLOCATED = "allocated"  # one total, not a figure of rows
@@ -64,7 +66,7 @@ def parse_limit(text: str) -> Limit:
     # Without its sign, 10 could be ten calls.
     if parts is None or not (parts[3] or float(parts[2]) == 0):
         raise WrenchError(f"--max-increase '{text}' is not METRIC=PERCENT. Write it as calls=10%.")
-    if parts[1].lower() not in (metrics := [*_GAUGES, ALLOCATED]):
+    if parts[1].lower() not in (metrics := [*GAUGES, ALLOCATED]):
         raise unknown_choice("--max-increase metric", parts[1], metrics)
     return Limit(parts[1].lower(), Fraction(parts[2]))
 
@@ -73,7 +75,7 @@ def judge(comparison: Comparison, limits: Sequence[Limit]) -> list[Verdict]:
     """A verdict for each limit. Raises WrenchError rather than pass a gate that could not fail."""
     query = _narrowing(comparison)._replace(group_by=comparison.query.group_by)
     of_rows = [limit for limit in limits if limit.metric != ALLOCATED]
-    judged = {limit: comparison.select(_GAUGES[limit.metric].view, query) for limit in of_rows}
+    judged = {limit: comparison.select(GAUGES[limit.metric].view, query) for limit in of_rows}
     for limit in of_rows:
         _check_measured(comparison, limit)
     if (query.match or query.thread) and judged and not any(each.kept for each in judged.values()):
@@ -88,7 +90,7 @@ def judge(comparison: Comparison, limits: Sequence[Limit]) -> list[Verdict]:
 
 def stacks_that_grew(comparison: Comparison, verdict: Verdict) -> dict[str, Row]:
     """For each row that broke the limit, the diff row of its site that grew the most."""
-    gauge = _GAUGES[verdict.limit.metric]
+    gauge = GAUGES[verdict.limit.metric]
     names, delta = {excess.name for excess in verdict.excesses}, f"delta_{gauge.field}"
     sites = comparison.select(gauge.site_view, _narrowing(comparison)._replace(sort=delta))
     grown: dict[str, Row] = {}
@@ -105,10 +107,14 @@ def _narrowing(comparison: Comparison) -> Query:
 
 
 def _check_measured(comparison: Comparison, limit: Limit) -> None:
-    gauge = _GAUGES[limit.metric]
+    gauge = GAUGES[limit.metric]
     for side, profile in (("before", comparison.before), ("after", comparison.after)):
         figures = method_figures(profile)
-        if not measures(profile, gauge.view, gauge.field):
+        if gauge.view == "sql":
+            if measures(profile, gauge.view, gauge.field):
+                continue
+            reason, fix = "has no statements", "Record it with `sql: true`."
+        elif not measures(profile, gauge.view, gauge.field):
             reason = f"was recorded with `mode: {', '.join(sorted(profile.modes))}`"
             fix = "Record it with --mode adaptive."
         elif not figures and not profile.data.allocations and not profile.data.allocation_samples:
@@ -143,7 +149,7 @@ def _total_verdict(comparison: Comparison, limit: Limit) -> Verdict:
 
 
 def _verdict(limit: Limit, rows: list[Row]) -> Verdict:
-    gauge = _GAUGES[limit.metric]
+    gauge = GAUGES[limit.metric]
     known = [row for row in rows if row[f"delta_{gauge.field}"] is not None]
     if rows and not known:
         raise WrenchError(
@@ -159,7 +165,7 @@ def _verdict(limit: Limit, rows: list[Row]) -> Verdict:
             row[f"{part}_{gauge.field}"] for part in ("before", "after", "delta")
         )
         if delta > least and delta * 100 > limit.percent * (before or old_total):
-            name = row.get("method") or row["class"]
+            name = row.get("method") or row.get("class") or row["statement"]
             marked = f"delta_{gauge.field}" in row["estimated_fields"]
             excesses.append(Excess(name, before or None, after, marked))
     unknown = sum(

@@ -18,7 +18,7 @@ from textual.widgets import ContentSwitcher, Footer, Static
 from instrumenter.config import Config
 from instrumenter.config.writing import as_yaml
 from instrumenter.errors import WrenchError
-from instrumenter.live import calls, dialogs, locks
+from instrumenter.live import calls, dialogs, locks, routes
 from instrumenter.live.collectors import GcPane
 from instrumenter.live.feed import DATA_TABS, Feed
 from instrumenter.live.output import OutputPane, Streams
@@ -34,7 +34,7 @@ from instrumenter.views.cells import printable
 
 T = TypeVar("T")
 
-_TITLES = ("CPU", "Memory", "Threads", "Locks", "GC", "Config", "Output")
+_TITLES = ("Routes", "CPU", "Memory", "Threads", "Locks", "GC", "Config", "Output")
 _POLL_SECONDS = 0.2
 _STATES = {"waiting": "waiting out the delay", "ended": "the JVM has ended"}
 
@@ -54,7 +54,7 @@ class LiveApp(TerminalApp[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
             Binding(str(n), f"tab('{title.lower()}')", show=False)
-            for n, title in enumerate(_TITLES, 1)
+            for n, title in enumerate(_TITLES)
         ),
         Binding("c", "clear_tab", "clear"),
         Binding("C", "clear_all", "all"),
@@ -75,12 +75,14 @@ class LiveApp(TerminalApp[bool]):
         self._must_end = must_end
         self._stale = asyncio.Event()
         self._frozen = False
+        self._has_routes = self._has_chosen = False
         self._progress: Progress | None = None
         self._warned: set[str] = set()
         self._status = Static(id="status", markup=False)
         self._tabs = Static(id="tabs")
         include = feed.current.recordings[0]["config"].get("include") if feed.current else None
         self.panes: dict[str, Pane] = {
+            "routes": TablePane(routes.ROUTES),
             "cpu": TablePane(calls.rows_level(calls.CPU)),
             "memory": TablePane(calls.rows_level(calls.MEMORY)),
             "threads": ThreadsPane(),
@@ -101,7 +103,7 @@ class LiveApp(TerminalApp[bool]):
     def on_mount(self) -> None:
         sys.setswitchinterval(0.0005)  # the worker yields to a key ten times sooner
         self.feed.session.mailbox.on_progress = self._note_progress
-        self.action_tab("cpu")
+        self._show_tab("cpu")
         self.set_interval(_POLL_SECONDS, self._tick)
         self._keep_current()
 
@@ -119,13 +121,26 @@ class LiveApp(TerminalApp[bool]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.tab != "config" or action not in ("clear_tab", "clear_all")
 
+    def on_key(self) -> None:
+        self._has_chosen = True
+
     def action_tab(self, name: str) -> None:
-        if name not in self.panes:
-            return
+        if name in self.panes:
+            self._has_chosen = True
+            self._show_tab(name)
+
+    def _notice_routes(self) -> None:
+        """The view turns to a service's routes, unless the user is already at work in it."""
+        self._has_routes = True
+        self._show_tab(self.tab if self._has_chosen else "routes")
+
+    def _show_tab(self, name: str) -> None:
         self.tab = name
         self._switcher.current = f"{name}-tab"
         labels = []
-        for number, title in enumerate(_TITLES[: len(self.panes)], 1):
+        for number, title in enumerate(_TITLES[: len(self.panes)]):
+            if title == "Routes" and name != "routes" and not self._has_routes:
+                continue
             label = f"[@click=app.tab('{title.lower()}')]{title}[/]"
             paint = "b on $primary" if title.lower() == name else "on $panel"
             labels.append(f"[{paint}][dim]{number}[/] {label} [/]")
@@ -179,6 +194,8 @@ class LiveApp(TerminalApp[bool]):
                 show, warnings = None, [str(error)]
             if show:
                 show()
+            if not self._has_routes and routes.has_routes(self.feed):
+                self._notice_routes()
             for warning in set(warnings) - self._warned:
                 self._warned.add(warning)
                 self.notify(printable(warning), severity="warning", markup=False, timeout=10)

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 _HELP = """\
 [b]Everywhere[/]
-  1 to 7   choose a tab           w   save a profile
+  0 to 7   choose a tab           w   save a profile
   c        clear this tab         p   freeze the screen; recording goes on
   C        clear all data         q   restore the classes and quit
 [b]Tables[/]
@@ -20,6 +20,7 @@ _HELP = """\
   Enter    the row's sites, then the site's stack;  Esc  goes back
   t        the threads of the row or site
   /        find;  n  next,  N  previous
+[b]Routes[/]     Enter  slowest requests, then tree, then lines    s  statements
 [b]Threads[/]    b  blocked threads    o  wrench's own threads
 [b]GC[/]         ← →  choose a collector
 [b]Config[/]     Tab  next field    Ctrl-R  apply    Ctrl-S  save as YAML

@@ -11,7 +11,7 @@ from instrumenter.recording.attach.mailbox import PROFILE, JvmEnded
 from instrumenter.recording.session import Session
 from instrumenter.storage.merger import Merger
 
-DATA_TABS = ("cpu", "memory", "threads", "locks", "gc")
+DATA_TABS = ("routes", "cpu", "memory", "threads", "locks", "gc")
 
 
 class Feed:
@@ -117,6 +117,7 @@ def _features(config: Config) -> dict[str, object]:
     calls = None if config.mode == "off" else (config.mode, selection)
     locks = config.locks or "contention"
     return {
+        "routes": (calls, config.requests, config.entry_points, config.sql),
         "cpu": calls,
         "memory": calls,
         "threads": None if config.threads == 0 else (config.threads,),

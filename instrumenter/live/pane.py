@@ -39,6 +39,7 @@ class Level(NamedTuple):
     choose: "Callable[[Row], Level | None] | None" = None
     threads: "Callable[[Row], Level] | None" = None
     hint: str = ""
+    statements: "Callable[[Row], Level] | None" = None
 
 
 def stack_level(title: str, stack: list[str], readable: Callable[[str], str] = str) -> Level:
@@ -60,6 +61,7 @@ class TablePane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,backspace", "back", "back"),
         Binding("t", "threads", "threads"),
+        Binding("s", "statements", "statements"),
         # At once, or the first letters of a quick typist would be taken for commands.
         Binding("slash", "search", "find", priority=True),
         Binding("n", "find(1)", show=False),
@@ -93,6 +95,8 @@ class TablePane(Pane):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
             return len(self.levels) > 1 or self._search.display
+        if action == "statements":
+            return self.levels[-1][0].statements is not None
         return action != "threads" or self.levels[-1][0].threads is not None
 
     async def open(self, level: Level | None) -> None:
@@ -122,6 +126,11 @@ class TablePane(Pane):
         threads, row = self.levels[-1][0].threads, self.table.row
         if threads and row:
             await self.open(threads(row))
+
+    async def action_statements(self) -> None:
+        statements, row = self.levels[-1][0].statements, self.table.row
+        if statements and row:
+            await self.open(statements(row))
 
     async def action_back(self) -> None:
         if self._search.display:

@@ -60,7 +60,8 @@ def _page(comparison: Comparison, view: str, selection: Selection) -> Page:
     )
     changes = Counter(row["change"] for row in comparison.select(view, everything).kept)
     tally = ", ".join(f"{changes[change]:,} {change}" for change in _CHANGES if changes[change])
-    subject = f"{selection.view.title} from {_side(comparison.before)} to {_side(comparison.after)}"
+    title = selection.view.title + ", per request," * comparison.per_request
+    subject = f"{title} from {_side(comparison.before)} to {_side(comparison.after)}"
     page = page_of(selection)
     notes = [allocation_sentence(comparison)] if comparison.allocated else []
     return page._replace(title=f"{subject}: {tally or 'none'}", notes=[*notes, *page.notes])

@@ -4,6 +4,8 @@ import dataclasses
 from collections import defaultdict
 
 from instrumenter.model import CHANGES, ProfileData, Site, Tally, Thread
+from instrumenter.model.columns import Table
+from instrumenter.model.routes import OF_A_REQUEST, OF_A_ROUTE
 from instrumenter.storage.merger import Merger
 
 _NOTE = (
@@ -15,7 +17,7 @@ _NOTE = (
 def join_runs(counted: ProfileData, sampled: ProfileData, warnings: list[str]) -> ProfileData:
     """Consumes both. The result has one recording."""
     _name_alike(counted, sampled)
-    other = {name: table for name, table in sampled.other.items() if not name.endswith(CHANGES)}
+    other = {name: table for name, table in sampled.other.items() if not name.endswith(CHANGES) and not _is_of_requests(name)}
     merger = Merger()
     merger.add(dataclasses.replace(sampled, intervals=[], other=other), [0])
     merger.add(_without_times(counted), [0])
@@ -25,6 +27,9 @@ def join_runs(counted: ProfileData, sampled: ProfileData, warnings: list[str]) -
     for name in ("tallies", "sites", "allocations", "allocation_sites"):
         rows = getattr(data, name)
         rows[:] = [row._replace(thread=moved[row.thread - own]) for row in rows]
+    for name in filter(_is_of_requests, data.other):
+        table = data.other[name]
+        data.other[name] = Table(table.columns, [[0, *row[1:]] for row in table.rows])
     second, first = data.recordings
     notes = first["notes"] + [note for note in second["notes"] if note not in first["notes"]]
     notes.append({"kind": "twice", "message": _NOTE})
@@ -61,8 +66,17 @@ def _without_times(counted: ProfileData) -> ProfileData:
         slow_calls=[],
         allocation_samples=[],
         intervals=[],
-        other={},
+        other={
+            name: table
+            for name, table in counted.other.items()
+            if _is_of_requests(name) and not name.endswith(CHANGES)
+        },
     )
+
+
+def _is_of_requests(table: str) -> bool:
+    """These come from the run that counted."""
+    return table == "requests" or table.startswith((OF_A_ROUTE, OF_A_REQUEST))
 
 
 def _matched(sampled: list[Thread], counted: list[Thread]) -> tuple[list[Thread], list[int]]:

@@ -25,7 +25,7 @@ class Slice(NamedTuple):
 
 
 def slices_of(jvm: Analysis, query: Query) -> Iterator[Slice]:
-    for source in (_states, _calls, _waits, _collections):
+    for source in (_states, _calls, _waits, _requests, _collections):
         yield from source(jvm, query)
 
 
@@ -67,6 +67,21 @@ def _waits(jvm: Analysis, query: Query) -> Iterator[Slice]:
         name = f"{'~' * row['estimated']}{verb} {short(jvm, row['lock'])}"
         start, details = row["time_ns"], _details(row, "lock", "kind", "owner", "ongoing")
         yield Slice("wait", f"{row['thread']}: waits", name, start, start + row["wait_ns"], details)
+
+
+def _requests(jvm: Analysis, query: Query) -> Iterator[Slice]:
+    for row in select(jvm, "requests", query):
+        details = _details(row, "request", "status", "cpu_ns", "statements", "mostly_in")
+        yield Slice("request", "Slowest requests", row["route"], *_ends(row), details)
+    for row in select(jvm, "request-timeline", query):
+        track = f"{row['thread']}: {'statements' if row['statement'] else 'requests'}"
+        name = row["statement"] or f"{'queued: ' * (row['step'] == 'queued')}{row['route']}"
+        category = "statement" if row["statement"] else "work"
+        yield Slice(category, track, name, *_ends(row), _details(row, "request", "route"))
+
+
+def _ends(row: Row) -> tuple[int, int]:
+    return row["entry_ns"], row["exit_ns"]
 
 
 def _collections(jvm: Analysis, query: Query) -> Iterator[Slice]:

@@ -66,7 +66,7 @@ def _events(jvm: Analysis, query: Query, pid: int, offset_ns: int) -> Iterator[_
 
 
 def _track_order(track: list[Slice]) -> tuple[bool, str]:
-    return track[0].category in ("thread", "call", "wait"), track[0].track
+    return track[0].category in ("thread", "call", "wait", "work", "statement"), track[0].track
 
 
 def _nested_rows(track: Iterable[Slice]) -> list[list[Slice]]:

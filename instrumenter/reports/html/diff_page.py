@@ -51,12 +51,15 @@ def diff_sections_of(comparison: Comparison, gate: Sequence[GateLine] = ()) -> J
     catalog = Catalog(comparison.after)
     query = _narrowed(comparison)
     selections = {view: comparison.select(view, query) for view in FIGURES if view != "tree"}
+    if not any(selections[view].kept for view in ("routes", "sql")):
+        del selections["routes"], selections["sql"]
     filters = {"--match": query.match, "--thread": query.thread}
     sections = {
         "header": {
             "subject": f"{_file_of(comparison.before)} → {_file_of(comparison.after)}",
             "chips": [
                 *recordings.chips(comparison.after),
+                *["per request; the flame graph has totals"] * comparison.per_request,
                 *(printable(f"{flag} {value}") for flag, value in filters.items() if value),
             ],
         },

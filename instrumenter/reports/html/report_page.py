@@ -15,6 +15,7 @@ from instrumenter.reports.html.document import document, packed_section
 from instrumenter.reports.html.held_windows import held_windows
 from instrumenter.reports.html.locks import lock_totals
 from instrumenter.reports.html.overview import subject_of, whole_run
+from instrumenter.reports.html.served import served_sections
 from instrumenter.reports.html.strip import edges_of, lanes_of, strip_parts
 from instrumenter.reports.html.tables import Json, view_table
 from instrumenter.reports.html.timelines import MOST_WAITS, timeline_sections
@@ -32,6 +33,11 @@ def render(profile: Analysis, query: Query | None = None) -> str:
     """Of `query`, the page takes the window and the sources. `--jvm` has been applied."""
     query = query or Query()
     asked = Query(from_ns=query.from_ns, to_ns=query.to_ns)
+    if query.route is not None or query.request is not None:
+        raise WrenchError(
+            "A page holds every route and request, in its Routes tab. Leave out --route and "
+            "--request, or export a flame graph of them with -f speedscope."
+        )
     shown = chosen_window(profile, asked)
     if shown.window and shown.window[0] == shown.window[1]:
         raise WrenchError("--from is after the end of the recording. Name an earlier moment.")
@@ -41,7 +47,7 @@ def render(profile: Analysis, query: Query | None = None) -> str:
     top = page_of(dataclasses.replace(methods, kept=methods.kept[:TOP_ROWS]))
     plain = page_lines(top._replace(steps=(), notes=[*top.notes, *warnings_of(profile)]), Style())
     sections |= _window_sections(profile, shown, query, windows)
-    sections |= _whole_run_sections(catalog, profile)
+    sections |= _whole_run_sections(catalog, profile) | served_sections(catalog, profile)
     sections |= windows.flames.sections(reasons.why_no_stacks(profile)) | catalog.sections()
     return document(subject_of(profile), "report", sections, plain)
 

@@ -67,7 +67,7 @@ def packed(catalog: Catalog, columns: Sequence[Column], rows: Sequence[Row]) -> 
     kept, values = [], {}
     for column in columns:
         field = column.field
-        if column.title or column.kind == "id":
+        if column.title or column.kind in ("id", "stack"):
             cells = [row.get(field) for row in rows]
             if any(cells) if column.quiet else cells.count(None) < len(cells):
                 kept.append(column._asdict())

@@ -37,6 +37,10 @@ export function showWindow(chosen) {
   shown = chosen;
 }
 
+export function hasSection(name) {
+  return document.getElementById(`data-${name}`) !== null;
+}
+
 /** The section of the window on show, if windows have one of this name. */
 export async function section(name) {
   const own = shown?.number != null && (await unpack(`window-${shown.number}`))[name];

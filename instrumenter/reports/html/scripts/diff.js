@@ -1,6 +1,6 @@
 // The tabs of a comparison's page.
 
-import { loadTable } from "./data.js";
+import { hasSection, loadTable } from "./data.js";
 import { stacksPart } from "./details.js";
 import { diffSummary } from "./diff_summary.js";
 import { explorer } from "./explorer.js";
@@ -29,8 +29,14 @@ const classes = withSites("allocations", "Classes", "allocation-sites", [
   "delta_bytes",
 ]);
 
+const routes = explorer([
+  { id: "routes", label: "Routes", keys: ["name"] },
+  { id: "sql", label: "Statements", keys: ["name", "route"] },
+]);
+
 start([
   { id: "summary", title: "Summary", build: diffSummary },
+  ...(hasSection("routes") ? [{ id: "routes", title: "Routes", build: routes }] : []),
   { id: "flame", title: "Flame graph", build: flameTab(DiffPainter, WIDTHS) },
   { id: "methods", title: "Methods", build: methods },
   { id: "allocations", title: "Allocations", build: classes },

@@ -1,6 +1,6 @@
 // The tabs of a profile's page.
 
-import { section } from "./data.js";
+import { hasSection, section } from "./data.js";
 import { part } from "./details.js";
 import { facts } from "./dom.js";
 import { explorer } from "./explorer.js";
@@ -15,6 +15,7 @@ import {
 } from "./method_details.js";
 import { moreOfLock, moreOfMoment, moreOfThread } from "./monitor_details.js";
 import { overview } from "./overview.js";
+import { moreOfRequest, moreOfRoute } from "./route_details.js";
 import { start } from "./shell.js";
 import { strip } from "./strip.js";
 import { timelineTab } from "./timeline_tab.js";
@@ -68,6 +69,19 @@ const recording = explorer([
   { id: "instrumented", label: "Matched methods", inWindow },
 ]);
 
+const statements = {
+  id: "sql",
+  label: "Statements",
+  keys: ["name", "route"],
+  inWindow,
+};
+
+const routes = explorer([
+  { id: "routes", label: "Routes", keys, more: moreOfRoute, opensFirst: true, inWindow },
+  { id: "requests", label: "Slowest requests", keys: ["request"], more: moreOfRequest, inWindow },
+  statements,
+]);
+
 const tabs = [
   { id: "overview", title: "Overview", build: overview },
   { id: "flame", title: "Flame graph", build: flameTab(Painter) },
@@ -79,5 +93,8 @@ const tabs = [
   { id: "locks", title: "Locks", build: locks },
   { id: "recording", title: "Recording", build: recording },
 ];
+
+if (hasSection("routes")) tabs.unshift({ id: "routes", title: "Routes", build: routes });
+else if (hasSection("sql")) tabs.splice(4, 0, { id: "sql", title: "SQL", build: explorer([statements]) });
 
 start(tabs, strip);

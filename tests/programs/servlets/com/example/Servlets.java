@@ -33,6 +33,7 @@ public final class Servlets extends HttpServlet {
 
   public static void main(String[] arguments) throws Exception {
     System.setProperty("org.eclipse.jetty.LEVEL", "OFF");
+    System.setProperty("org.eclipse.jetty.util.log.announce", "false");
     LogManager.getLogManager().reset();
     int rounds = Integer.parseInt(arguments[0]);
     onTomcat(rounds);

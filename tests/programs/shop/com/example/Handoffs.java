@@ -59,6 +59,7 @@ public final class Handoffs {
     server.on("/thread", Handoffs::onNewThreads);
     server.on("/background", Handoffs::startInBackground);
     server.on("/fail", () -> Integer.parseInt("no"));
+    server.on("/trace", () -> POOL.submit(() -> new Exception().printStackTrace(System.out)).get());
     server.on("/queue", () -> NARROW.submit(() -> Work.pause(10)).get());
     server.on("/stall", Handoffs::quote);
     server.on("/lock", Handoffs::locked);
@@ -79,6 +80,7 @@ public final class Handoffs {
         "/fail",
         "/later");
     Load.send(server.port(), rounds, "/queue");
+    Load.send(server.port(), 1, "/trace");
     Load.send(server.port(), 12, "/lock");
     Load.send(server.port(), 150, "/stall");
     for (ExecutorService pool : new ExecutorService[] {POOL, NARROW, TIMER, FORKS, threads}) {

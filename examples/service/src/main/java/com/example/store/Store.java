@@ -8,7 +8,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.EventListener;
 import org.springframework.scheduling.annotation.EnableAsync;
 
-/** A small shop with three planted faults. The README finds them. */
+/** A small shop with three planted faults. docs/guides/service.md finds them. */
 @SpringBootApplication
 @EnableAsync
 public class Store {

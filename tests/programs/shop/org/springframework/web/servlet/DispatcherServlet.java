@@ -1,0 +1,4 @@
+package org.springframework.web.servlet;
+
+/** Stands for a version of Spring that wrench does not know. */
+public class DispatcherServlet {}

@@ -1,0 +1,3 @@
+from tests.html.conftest import browser, show
+
+__all__ = ["browser", "show"]

@@ -1,0 +1,69 @@
+"""Real servers and frameworks, under concurrent load."""
+
+import json
+
+from tests.services import programs
+from tests.services.programs import INCLUDE, steps_by_route
+from tests.support import all_jdks, profile
+
+ROUNDS = 20
+# The filter does one step.
+SERVLETS = {
+    f"GET /{server}/{path}": steps
+    for server in ("tomcat", "jetty")
+    for path, steps in {"plain/{id}": 3, "complete": 6, "start": 4, "dispatch": 7, "throw": 1}.items()
+}
+OTHERS = {
+    "GET /netty/now/{id}": 2,
+    "GET /netty/other": 3,
+    "GET /netty/timer": 4,
+    "GET /vertx/users/{name}": 2,
+    "GET /vertx/blocking/{name}": 3,
+    "GET /vertx/queued/{name}": 4,
+    "GET /flux/hops/{name}": 6,
+    "GET /flux/client/{name}": 4,
+    "GET /backend": 7,
+    "GET /rs/books/{title}": 2,
+    "GET /coroutine": 4,
+    "com.example.Listeners.onOrder": 1,
+    "com.example.Listeners.onMessage": 2,
+    "com.example.Listeners.nightly": 3,
+}
+
+
+def check(run, known):
+    assert steps_by_route(run) == {name: (ROUNDS, ROUNDS * each) for name, each in known.items()}
+    failed = {row["route"]: row["failed"] for row in run.rows("routes") if row["failed"]}
+    assert failed == {"GET /tomcat/throw": ROUNDS, "GET /jetty/throw": ROUNDS}
+    assert {row["status"] for row in run.rows("requests", route="/complete")} == {201}
+    assert not [row for row in run.rows("methods", route=".", match="Work.outside") if row["calls"]]
+    assert run.stderr == ""
+    assert "hunter2" not in json.dumps(run.raw)
+
+
+def test_each_framework_has_its_routes_and_exact_counts():
+    check(profile(programs.frameworks(), args=[ROUNDS], config=INCLUDE), SERVLETS | OTHERS)
+
+
+def test_javax_servlets_on_the_oldest_jdk():
+    oldest = min(all_jdks(), key=lambda jdk: jdk.major)
+    check(profile(programs.old_servlets(), args=[ROUNDS], config=INCLUDE, jdk=oldest), SERVLETS)
+
+
+def test_a_version_that_does_not_fit_and_an_idle_entry_point_are_reported():
+    config = INCLUDE | {"entry_points": [r"com\.example\.Misfit\.mian"]}
+    run = profile(programs.shop("Misfit"), config=config)
+    assert "The hooks for Spring's routes are off" in run.stderr
+    assert r"entry point 'com\.example\.Misfit\.mian' matched no loaded method" in run.stderr
+    assert "`entry_points`" in run.rows("routes").why_empty
+    assert "No JDBC statement ran" in run.rows("sql").why_empty
+
+
+def test_distinct_urls_and_statements_are_bounded_and_all_counted():
+    many = 100_000
+    run = profile(programs.shop("Flood"), args=[many], config=INCLUDE, jvm_options=["-Xmx128m"])
+    routes, statements = run.rows("routes", sort="requests"), run.rows("sql", sort="count")
+    assert (routes[0]["route"], len(routes)) == ("[other routes]", 501)
+    assert (statements[0]["statement"], len(statements)) == ("[other statements]", 2001)
+    assert sum(row["requests"] for row in routes) == sum(row["count"] for row in statements) == many
+    assert not run.profile.warnings
