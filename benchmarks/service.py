@@ -2,8 +2,9 @@
 
 python -m benchmarks.service [--warm-up TURNS] [--turns N]
 
-Three copies run: untouched, launched by wrench, and attached to, all with the default config. They
-take turns of half a second under load, so that all meet the same noise. Linux only.
+Four copies run: untouched, launched by wrench and attached to, both with the default config, and
+under OpenTelemetry's agent, which makes its spans and exports none. They take
+turns of half a second under load, so that all meet the same noise. Linux only.
 """
 
 import argparse
@@ -22,13 +23,14 @@ from tabulate import tabulate
 import instrumenter
 from benchmarks import profilers
 from instrumenter.reports.cost import cost_lines
-from tests.support import ROOT, Program, running
+from tests.support import ROOT, Program, maven_jar, running
 from tests.support.cache import cached_folder, scratch_folder
 from tests.support.commands import execute
 
 CLIENTS = 2
 TURN_SECONDS = 0.5
 ARGUMENTS = ("--server.port=0", "--store.stall-millis=0")
+OPENTELEMETRY = "io.opentelemetry.javaagent:opentelemetry-javaagent:2.20.1"
 
 
 def store_jar():
@@ -92,17 +94,20 @@ def main(arguments=None):
     options = parser.parse_args(arguments)
     program, path = Program(None, (store_jar(),)), scratch_folder() / "launched.wrench"
     plain = profilers.java([*program.java_arguments, *ARGUMENTS])
-    commands = plain, profilers.wrench(program, ARGUMENTS, (), "-o", path), plain
+    otel = [f"-javaagent:{maven_jar(OPENTELEMETRY)}", "-Dotel.javaagent.logging=none"]
+    otel += [f"-Dotel.{signals}.exporter=none" for signals in ("traces", "metrics", "logs")]
+    traced = profilers.java([*program.java_arguments, *ARGUMENTS], *otel)
+    commands = plain, profilers.wrench(program, ARGUMENTS, (), "-o", path), plain, traced
     with contextlib.ExitStack() as stack:
         processes = [stack.enter_context(running(command)) for command in commands]
-        untouched, launched, attached = copies = [Copy(process) for process in processes]
+        untouched, launched, attached, other = copies = [Copy(process) for process in processes]
         stack.callback(os.kill, launched.pid, signal.SIGKILL)
         take_turns(copies, options.warm_up // 2)
         with instrumenter.attach(attached.pid) as session:
             take_turns(copies, options.warm_up // 2 + options.turns)
     base = untouched.figures(options.turns)
     rows = [["untouched, ms", *(1000 * figure for figure in base)]]
-    for name, copy in (("launched", launched), ("attached", attached)):
+    for name, copy in (("launched", launched), ("attached", attached), ("OpenTelemetry", other)):
         rows.append(
             [name, *(a / b for a, b in zip(copy.figures(options.turns), base, strict=True))]
         )

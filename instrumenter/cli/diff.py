@@ -41,8 +41,8 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="METRIC=N%",
-            help="Exit 1 if a row's calls, allocations, bytes, statements, cpu or wall grew by more, "
-            "or the bytes that the threads really allocated (allocated). "
+            help="Exit 1 if a row's calls, allocations, bytes, statements, cpu or wall grew by "
+            "more, or the bytes that the threads really allocated (allocated). "
             "Repeatable; --match narrows it.",
         ),
     ] = None,
@@ -96,10 +96,10 @@ def command(
     from instrumenter.compare.gate import judge, parse_limit
     from instrumenter.compare.per_request import PerRequest
     from instrumenter.compare.request_gate import judge_requests
-    from instrumenter.reports.request_gate import request_gate_lines
     from instrumenter.loading import load_each
     from instrumenter.reports.diff import render
     from instrumenter.reports.gate import gate_lines, gate_text
+    from instrumenter.reports.request_gate import request_gate_lines
     from instrumenter.storage.profile_file import paused_gc
 
     query = Query(

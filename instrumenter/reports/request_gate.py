@@ -12,7 +12,12 @@ from instrumenter.views.cells import callers
 
 _EXCESSES_SHOWN = 10
 _FRAMES_SHOWN = 8
-_AMOUNTS = {"cpu": format_time, "wall": format_time, "bytes": format_bytes, "allocated": format_bytes}
+_AMOUNTS = {
+    "cpu": format_time,
+    "wall": format_time,
+    "bytes": format_bytes,
+    "allocated": format_bytes,
+}
 
 
 def request_gate_lines(comparison: PerRequest, verdicts: Sequence[RouteVerdict]) -> list[GateLine]:

@@ -17,7 +17,11 @@ _NOTE = (
 def join_runs(counted: ProfileData, sampled: ProfileData, warnings: list[str]) -> ProfileData:
     """Consumes both. The result has one recording."""
     _name_alike(counted, sampled)
-    other = {name: table for name, table in sampled.other.items() if not name.endswith(CHANGES) and not _is_of_requests(name)}
+    other = {
+        name: table
+        for name, table in sampled.other.items()
+        if not name.endswith(CHANGES) and not _is_of_requests(name)
+    }
     merger = Merger()
     merger.add(dataclasses.replace(sampled, intervals=[], other=other), [0])
     merger.add(_without_times(counted), [0])

@@ -32,7 +32,9 @@ def postgres():
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         probe.bind(("127.0.0.1", 0))
         place = ["-h", "127.0.0.1", "-p", str(probe.getsockname()[1])]
-        server = subprocess.Popen([tools / "postgres", "-D", "data", "-F", "-k", "", *place], **quiet)
+        server = subprocess.Popen(
+            [tools / "postgres", "-D", "data", "-F", "-k", "", *place], **quiet
+        )
         try:
             ready = [tools / "pg_isready", "-U", "shop", *place]
             eventually(lambda: server.poll() or not subprocess.run(ready, **quiet).returncode)

@@ -11,7 +11,13 @@ ROUNDS = 20
 SERVLETS = {
     f"GET /{server}/{path}": steps
     for server in ("tomcat", "jetty")
-    for path, steps in {"plain/{id}": 3, "complete": 6, "start": 4, "dispatch": 7, "throw": 1}.items()
+    for path, steps in {
+        "plain/{id}": 3,
+        "complete": 6,
+        "start": 4,
+        "dispatch": 7,
+        "throw": 1,
+    }.items()
 }
 OTHERS = {
     "GET /netty/now/{id}": 2,

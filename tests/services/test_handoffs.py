@@ -102,7 +102,7 @@ def test_a_rare_stall_is_read_off_its_request(run):
         assert stall["mostly_in"].startswith("Work.pause (Work.java:")
         [renewal] = named(run.rows("tree", request=stall["request"]), "renewToken")
         assert renewal["wall_ns"] > stall["wall_ns"] / 2
-    [finding] = [row for row in run.rows("findings", route="GET /stall", match="slow-request")]
+    [finding] = run.rows("findings", route="GET /stall", match="slow-request")
     assert "Work.pause" in finding["message"]
     shown = wrench("report", run.path, "--request", stalls[0]["request"], "--view", "tree").stdout
     assert f"Request {stalls[0]['request']}: GET /stall, 200" in shown and "|####" in shown

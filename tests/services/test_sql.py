@@ -86,7 +86,9 @@ def test_a_regression_fails_with_its_route_statement_and_stack(baseline, regress
     assert "at com.example.Database.order(Database.java:" in comment
     assert "`GET /import`" not in comment
     rows = json.loads(wrench(*sides, "--view", "sql", "-f", "json").stdout)
-    assert [(r["before_count"], r["after_count"]) for r in rows if r["statement"] == LINE] == [(1, 10)]
+    assert [(r["before_count"], r["after_count"]) for r in rows if r["statement"] == LINE] == [
+        (1, 10)
+    ]
     page = show(wrench(*sides, "-f", "html").stdout).visit_everything()
     assert LINE in page and not BROKEN_TEXT.search(page)
 
@@ -103,5 +105,8 @@ def test_each_junit_test_is_a_request_and_is_gated():
         "com.example.CartTest.vintage": (1, 5),
     }
     result = wrench("diff", before.path, after.path, "--per", "request", GATES[1], exit_code=1)
-    assert "CartTest.adds, com.example.Work.step(): calls per request went from 2 to 3" in result.stderr
+    assert (
+        "CartTest.adds, com.example.Work.step(): calls per request went from 2 to 3"
+        in result.stderr
+    )
     assert "on 1 route" in result.stderr

@@ -41,7 +41,9 @@ def _work(catalog: Catalog, part: Analysis) -> Json:
     work = {}
     for view, limit in (("tree", _NODES), ("lines", _LINES)):
         selection = select(part, view, Query(limit=limit))
-        work[view] = packed(catalog, selection.columns, finished(catalog, selection, selection.kept))
+        work[view] = packed(
+            catalog, selection.columns, finished(catalog, selection, selection.kept)
+        )
         work[view]["why_empty"] = selection.why_empty or ""
     steps = select(part, "request-timeline", Query()).kept if part.request else []
     return work | {"steps": list(map(_step, steps))}

@@ -103,7 +103,7 @@ final class ServletAdvice extends Advice {
     if (action == Action.START_ASYNC) {
       Request request = Visit.httpRequest(worker);
       if (result != null && request != null && !request.asynchronous) {
-        Object own = unwrapped(worker, token);
+        Object own = unwrapped(worker, wrapped.on(worker, result));
         new Listener(request, own).addTo(worker, result);
         request.asynchronous = true;
         suspended.add(own, request);

@@ -26,7 +26,8 @@ final class SqlLiterals {
       reader.token();
     }
     String text = reader.out.toString().trim();
-    return text.length() <= LONGEST ? text : text.substring(0, LONGEST) + "…";
+        boolean whole = reader.at >= sql.length() && text.length() <= LONGEST;
+    return whole ? text : text.substring(0, Math.min(text.length(), LONGEST)) + "…";
   }
 
   private void token() {
