@@ -45,7 +45,7 @@ def launch_twice(
             tell("wrench: running it again with no probes, and with its output hidden.")
         with given.open("rb") as again_in, printed_again.open("wb") as again_out:
             second = launch(
-                config=dataclasses.replace(config, mode="sample"),
+                config=dataclasses.replace(config, mode="sample", requests=False, sql=False),
                 output=folder,
                 stdin=again_in,
                 stdout=again_out,

@@ -76,7 +76,7 @@ def _warning_lines(texts: list[str], style: Style) -> list[str]:
 def _table(selection: Selection, style: Style) -> list[str]:
     if not selection.kept:
         return []
-    left_out = _LEFT_TO_REPORT if selection.view.name != "routes" else ()
+    left_out = _LEFT_TO_REPORT if selection.view.name != "routes" else ("max_ns", "sql_ns")
     columns = [column for column in selection.columns if column.field not in left_out]
     cells = Cells(columns, list(selection), selection.profile.names.readable)
     table = TerminalTable(cells, style)
@@ -118,7 +118,10 @@ def coverage(profile: Analysis) -> list[str]:
     classes = counted(len({(m.class_name, m.loader) for m in rewritten}), "class", "classes")
     text = f"Instrumented {counted(len(rewritten), 'method')} in {classes}"
     if profile.modes == {"sample"}:
-        text = "No class was rewritten"
+        hooked = any(
+            r["config"].get(key) for r in profile.recordings for key in ("requests", "sql")
+        )
+        text = "No method has probes" if hooked else "No class was rewritten"
     lines = [
         text
         + (f"; could not instrument {skipped:,} (see --view instrumented)." if skipped else ".")

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.findings.cause import cause_of
 from instrumenter.analysis.findings.finding import Finding, frame_place, own_frames
 from instrumenter.analysis.grouping import grouped
-from instrumenter.analysis.routes.cause import cause_of
 from instrumenter.analysis.routes.kept import kept_requests, request_id, wall_of
 from instrumenter.analysis.routes.parts import request_part, routes_part
 from instrumenter.analysis.routes.statements import StatementTotals, statement_totals

@@ -46,6 +46,8 @@ def _site_figures(profile: Analysis) -> list[SiteFigures]:
         no_clock = {leaf.thread for leaf in leaves if leaf.cpu_ns is None}
         for key in sorted(hot.keys() | times.keys()):
             everywhere = weights.get((recording, key[1]), Counter[int]())
+            if profile.routes is not None and key in hot:
+                everywhere = _likely_stacks(hot[key], walked[key], times.get(key, {})) or everywhere
             calls = _calls_by_stack(hot.get(key), walked[key], everywhere)
             uncounted = None if mode == "sample" else 0
             for stack, count, wall, cpu in _join(index, calls, times.get(key, {}), uncounted):
@@ -81,6 +83,13 @@ def _times_by_caller(
                 _, more_wall, more_cpu = found[thread, method].get(caller, (0, 0, 0))
                 found[thread, method][caller] = stack, wall + more_wall, cpu + more_cpu
     return found
+
+
+def _likely_stacks(tally: Tally, walked: list[Site], times: _Times) -> Counter[int]:
+    """One route reaches a method in few ways, so whatever was seen of them stands for all."""
+    seen = {site.stack: site.weight + site.measured for site in walked}
+    seen = seen if any(seen.values()) else {stack: wall for stack, wall, _ in times.values()}
+    return +Counter(dict(zip(seen, share_out(tally.calls, list(seen.values())), strict=True)))
 
 
 def _calls_by_stack(

@@ -1,8 +1,8 @@
 """A row for each of a route's slowest requests."""
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.findings.cause import cause_of
 from instrumenter.analysis.query import Query, Row, searcher
-from instrumenter.analysis.routes.cause import cause_of
 from instrumenter.analysis.routes.kept import kept_requests, request_id, segments_of, wall_of
 from instrumenter.analysis.routes.parts import request_part
 from instrumenter.analysis.routes.totals import (

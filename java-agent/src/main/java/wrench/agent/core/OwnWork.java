@@ -20,7 +20,7 @@ public final class OwnWork {
     };
   }
 
-  static void privileged(Runnable work) {
+  public static void privileged(Runnable work) {
     AccessController.doPrivileged(
         new PrivilegedAction<Void>() {
           @Override

@@ -7,6 +7,7 @@ import wrench.agent.boot.WrenchProbe0Hooks;
 import wrench.agent.core.AgentThread;
 import wrench.agent.core.Ledger;
 import wrench.agent.core.Notes;
+import wrench.agent.core.OwnWork;
 import wrench.agent.core.SlowPath;
 import wrench.agent.core.ThreadState;
 import wrench.agent.hotspot.BootClasses;
@@ -45,11 +46,13 @@ public final class HookDispatch {
     return new Monitor() {
       @Override
       public void start() {
+        reachForeseenStages();
         context = next;
       }
 
       @Override
       public void collect() {
+        reachForeseenStages();
         for (int i = 0; next.routes.ifOpened() != null && i < advice.size(); i++) {
           advice.get(i).forget(false);
         }
@@ -66,6 +69,20 @@ public final class HookDispatch {
     Sink.remove(this);
     for (Advice each : advice) {
       each.forget(true);
+    }
+  }
+
+  /** A server's classes load before its first request, which then need not wait for the hooks. */
+  private void reachForeseenStages() {
+    for (Hook hook : hooks.placed()) {
+      Hook.Stage stage = ((Advice) hook.owner).stageAt(hook.action);
+      if ((stagesDone & 1 << stage.ordinal()) == 0 && !asked[stage.ordinal()].getAndSet(true)) {
+        try {
+          loaded.reach(stage);
+        } finally {
+          done(1 << stage.ordinal());
+        }
+      }
     }
   }
 
@@ -90,7 +107,7 @@ public final class HookDispatch {
         Worker worker = current.routes.open().workerOf(state);
         return owner.enter(hook.action, worker, first, second);
       }
-    } catch (ReflectiveOperationException | ClassCastException | LinkageError misfit) {
+    } catch (ReflectiveOperationException | ClassCastException | LinkageError | SecurityException misfit) {
       hooks.turnOff(owner, misfit.toString());
     } catch (RuntimeException | OutOfMemoryError fault) {
       notes.error("a hook for " + owner, fault);
@@ -107,6 +124,22 @@ public final class HookDispatch {
       return;
     }
     if (!asked[stage.ordinal()].getAndSet(true)) {
+      OwnWork.privileged(
+          new Runnable() {
+            @Override
+            public void run() {
+              reachOnOwnThread(stage, bit);
+            }
+          });
+    }
+    long start = System.nanoTime();
+    while ((stagesDone & bit) == 0 && System.nanoTime() - start < MOST_WAIT_NANOS) {
+      LockSupport.parkNanos(1_000_000);
+    }
+    done(bit);
+  }
+
+  private void reachOnOwnThread(Hook.Stage stage, int bit) {
       new AgentThread("hooks") {
         @Override
         protected void work() {
@@ -120,12 +153,6 @@ public final class HookDispatch {
           notes.error("putting in hooks", fault);
         }
       }.launch();
-    }
-    long start = System.nanoTime();
-    while ((stagesDone & bit) == 0 && System.nanoTime() - start < MOST_WAIT_NANOS) {
-      LockSupport.parkNanos(1_000_000);
-    }
-    done(bit);
   }
 
   private synchronized void done(int bit) {

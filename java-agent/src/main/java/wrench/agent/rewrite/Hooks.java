@@ -32,6 +32,7 @@ public final class Hooks {
   private final List<NamePattern> entryPoints = new ArrayList<>();
   private final Set<NamePattern> matched = ConcurrentHashMap.newKeySet();
   private final Set<String> hooked = ConcurrentHashMap.newKeySet();
+  private final Set<Hook> placed = ConcurrentHashMap.newKeySet();
   private final Set<Object> misfits = ConcurrentHashMap.newKeySet();
   private Hook ofEntryPoints;
   private boolean annotationsAreLoaded;
@@ -59,6 +60,11 @@ public final class Hooks {
 
   private boolean hasReached(Hook.Stage stage) {
     return (stages & 1 << stage.ordinal()) != 0;
+  }
+
+  /** Those that are in some class by now. */
+  public Set<Hook> placed() {
+    return placed;
   }
 
   public boolean isOff(Object owner) {
@@ -189,13 +195,14 @@ public final class Hooks {
     }
   }
 
-  private static boolean assign(Hook hook, ClassNode type, HookingPass pass) {
+  private boolean assign(Hook hook, ClassNode type, HookingPass pass) {
     boolean any = false;
     for (int i = 0; i < type.methods.size(); i++) {
       MethodNode method = type.methods.get(i);
       boolean lacksSelf = hook.first == Hook.SELF && (method.access & Opcodes.ACC_STATIC) != 0;
       if (isHookable(method) && !lacksSelf && hook.fits(method) && hook.fits(type)) {
         pass.assign(i, hook, hook.label(type, method));
+        placed.add(hook);
         any = true;
       }
     }

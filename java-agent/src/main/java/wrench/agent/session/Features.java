@@ -26,9 +26,9 @@ final class Features {
   private static final List<Feature> ALL =
       List.of(
           new CallsFeature(),
+          new SamplingFeature(),
           new SqlFeature(),
           new RequestsFeature(),
-          new SamplingFeature(),
           new LocksFeature(),
           new GcFeature(),
           new ThreadsFeature(),
