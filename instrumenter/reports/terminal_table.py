@@ -15,7 +15,7 @@ _GAP = "  "
 _BAR = 6
 _DEEPEST_INDENT = 16
 # The width below which a column of this kind is squeezed only when none can be dropped.
-_COMFORTABLE = {"name": 34, "text": 18, "threads": 24, "prose": 30}
+_COMFORTABLE = {"name": 34, "text": 18, "threads": 24, "prose": 30, "route": 44}
 _NARROWEST = 8
 _PACKAGE = re.compile(r"(?<![\w$.])(?:[a-z_]\w*\.)+(?=[\w$]*[A-Z$])(?![\w$]*\()")
 _CLOJURE_NAMESPACE = re.compile(r"^(?:[a-z][\w-]*\.)+(?=[a-z][\w-]*/)")
@@ -91,7 +91,8 @@ class TerminalTable:
 
     def _fit(self, keep: str | None) -> None:
         def comfortable(laid: _Laid) -> int:
-            wanted = _COMFORTABLE.get(laid.column.kind, laid.width) + max(map(len, laid.indents))
+            kind = "route" if laid.column.field == "route" else laid.column.kind
+            wanted = _COMFORTABLE.get(kind, laid.width) + max(map(len, laid.indents))
             if laid.column.kind == "name":
                 wanted = min(max(wanted, self._style.width // 3), laid.bare_width)
             return min(laid.width, wanted)

@@ -67,7 +67,7 @@ VIEW = View(
         Column("cpu_ns", "time", "cpu", spare=4),
         Column("statements", "count", "statements", spare=1, quiet=True),
         Column("sql_ns", "time", "in SQL", spare=6, quiet=True),
-        Column("connection_wait_ns", "time", "for connections", spare=9, quiet=True),
+        Column("connection_wait_ns", "time", "connection wait", spare=9, quiet=True),
         Column("queued_ns", "time", "queued", spare=5, quiet=True),
         Column("allocated_bytes", "bytes", "allocated", spare=7),
         *ESTIMATE_COLUMNS,
