@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import accuracy, call_cost, overhead, service, startup, times, wide
+from benchmarks import accuracy, call_cost, overhead, service, startup, survivors, times, wide
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--quick", action="store_true", help="the five-minute form")
@@ -18,6 +18,7 @@ else:
     overhead.main(["--lengths", "long"])
     overhead.main(["--lengths", "short", "--rounds", "3"])
     service.main([])
+    survivors.main(["--long"])
     wide.main()
     call_cost.main()
     times.main([])

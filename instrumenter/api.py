@@ -35,6 +35,7 @@ def run(
     duration: str | None = None,
     sampler: str | None = None,
     budget: str | None = None,
+    heap: bool = False,
     jvm_options: Strings = None,
     java_home: PathLike | None = None,
     check: bool = False,
@@ -65,6 +66,7 @@ def run(
         duration=duration,
         sampler=sampler,
         budget=budget,
+        heap=heap,
         jvm_options=jvm_options,
     )
     application = find_application(target, classpath)

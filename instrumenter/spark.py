@@ -25,6 +25,7 @@ def profiled_session(
     duration: str | None = None,
     sampler: str | None = None,
     budget: str | None = None,
+    heap: bool = False,
 ) -> Any:
     """Use in place of `builder.getOrCreate()`. Returns the SparkSession.
 
@@ -45,6 +46,7 @@ def profiled_session(
         duration=duration,
         sampler=sampler,
         budget=budget,
+        heap=heap,
     )
     portable_flags.check_patterns_if_possible(settings)
     jar = agent_jar()

@@ -38,6 +38,7 @@ class Analysis:
         self.jvms: list[int] = list(range(len(data.recordings)))
         self.thread_indexes: Iterable[int] = range(len(data.threads))
         self.window: tuple[int, int] | None = None  # if it holds only that part of the time
+        self.shows_library_allocations = True
         self._results: dict[object, Any] = {}
 
     @property

@@ -16,7 +16,17 @@ from instrumenter.model.units import format_time
 AnalysisT = TypeVar("AnalysisT", bound=Analysis)
 _Sums = dict[tuple[Any, ...], list[int]]
 
-_TOTALS = ("tallies", "sites", "samples", "allocations", "allocation_sites", "allocation_samples")
+_TOTALS = (
+    "tallies",
+    "sites",
+    "samples",
+    "allocations",
+    "allocation_sites",
+    "allocation_samples",
+    "arrays",
+    "array_sites",
+    "thread_starts",
+)
 _CLOCKS = "thread"
 _GRAZE = 20  # an interval ends a little late, so a window may overlap this part of one unmeant
 

@@ -41,8 +41,8 @@ def why_no_allocations(profile: Analysis) -> str:
     if profile.modes == {"sample"}:
         return "The JVM took no allocation sample. Record for longer, or with --mode adaptive."
     return _nothing_watched(profile) or (
-        "No instance of an included class was constructed. Arrays and other classes are not "
-        "counted; --mode sample estimates those too."
+        "No instance of an included class was constructed, and no array was counted. "
+        "--mode sample estimates all that was allocated."
     )
 
 

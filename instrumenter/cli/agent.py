@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from instrumenter.cli import options
-from instrumenter.cli.messages import say
+from instrumenter.cli.messages import announce_pauses, say
 from instrumenter.config import Config, load_config
 from instrumenter.errors import WrenchError
 from instrumenter.recording import portable_flags
@@ -37,6 +37,7 @@ def command(
     duration: options.Duration = None,
     sampler: options.Sampler = None,
     budget: options.Budget = None,
+    heap: options.Heap = False,
     quiet: options.Quiet = False,
     jvm_flags: Annotated[
         bool,
@@ -71,7 +72,9 @@ def command(
         duration=duration,
         sampler=sampler,
         budget=budget,
+        heap=heap,
     )
+    announce_pauses(settings.heap)
     portable_flags.check_patterns_if_possible(settings)
     local_jar = _write_jar(write_jar) if write_jar else agent_jar()
     jar = jar_at or str(local_jar)

@@ -10,6 +10,7 @@ import typer
 
 from instrumenter.cli import options
 from instrumenter.cli.ending import EndRequest
+from instrumenter.cli.messages import announce_pauses
 from instrumenter.cli.running import print_summary
 from instrumenter.cli.status_line import StatusLine
 from instrumenter.cli.watching import require_terminal, watch
@@ -43,6 +44,7 @@ def command(
     duration: options.Duration = None,
     sampler: options.Sampler = None,
     budget: options.Budget = None,
+    heap: options.Heap = False,
     live: options.Live = False,
     quiet: options.Quiet = False,
     java_home: Annotated[
@@ -63,7 +65,9 @@ def command(
         duration=duration,
         sampler=sampler,
         budget=budget,
+        heap=heap,
     )
+    announce_pauses(settings.heap)
     if live:
         require_terminal()
     process = attachable(_choose() if pid is None else pid)

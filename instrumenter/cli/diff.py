@@ -46,7 +46,7 @@ def command(
             "--view",
             "-v",
             metavar="VIEW",
-            help="methods, sites, tree, allocations or allocation-sites.",
+            help="methods, sites, tree, allocations, allocation-sites, survivors or thread-starts.",
         ),
     ] = "methods",
     format_name: Annotated[

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from instrumenter.cli import options
-from instrumenter.cli.messages import tell
+from instrumenter.cli.messages import announce_pauses, tell
 from instrumenter.config import load_config
 from instrumenter.errors import WrenchError
 from instrumenter.recording import exec_command
@@ -45,6 +45,7 @@ def command(
     duration: options.Duration = None,
     sampler: options.Sampler = None,
     budget: options.Budget = None,
+    heap: options.Heap = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Profile every JVM that a command starts.
@@ -61,7 +62,9 @@ def command(
         duration=duration,
         sampler=sampler,
         budget=budget,
+        heap=heap,
     )
+    announce_pauses(settings.heap)
     check_patterns_if_possible(settings)
     if home := exec_command.jvm_that_refuses_agents(words[0]):
         tell(

@@ -65,6 +65,10 @@ Budget = Annotated[
     str | None,
     Option("--budget", metavar="PERCENT", help="What timed calls may cost; 2% by default."),
 ]
+Heap = Annotated[
+    bool,
+    Option("--heap", help="Also find what holds the survivors. This pauses the application."),
+]
 Delay = Annotated[
     str | None,
     Option("--delay", metavar="TIME", help="Start recording after this long, such as 20s."),

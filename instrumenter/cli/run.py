@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from instrumenter.cli import options
-from instrumenter.cli.messages import say
+from instrumenter.cli.messages import announce_pauses, say
 from instrumenter.cli.running import run_and_report
 from instrumenter.config import load_config
 from instrumenter.errors import WrenchError
@@ -32,6 +32,7 @@ def command(
     duration: options.Duration = None,
     sampler: options.Sampler = None,
     budget: options.Budget = None,
+    heap: options.Heap = False,
     twice: Annotated[
         bool,
         typer.Option(
@@ -57,8 +58,10 @@ def command(
         duration=duration,
         sampler=sampler,
         budget=budget,
+        heap=heap,
         jvm_options=jvm_options,
     )
+    announce_pauses(settings.heap)
     application = find_application(target, classpath)
     jvm = find_jvm(java_home)
     if live and twice:

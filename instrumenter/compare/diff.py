@@ -17,6 +17,7 @@ from instrumenter.analysis.totals import known_sum, percent, plus
 from instrumenter.analysis.warnings import warnings_of
 from instrumenter.compare import noise
 from instrumenter.compare.allocated import Allocated, allocated
+from instrumenter.compare.common_ground import comparable, has_recorded, survivor_noise
 from instrumenter.compare.noise import NOISE_PERCENT
 from instrumenter.errors import WrenchError
 from instrumenter.model.units import format_time
@@ -56,6 +57,8 @@ FIGURES = {
     ),
     "allocations": _INSTANCES,
     "allocation-sites": _INSTANCES,
+    "survivors": (Figure("bytes", "bytes", "alive"), Figure("growth_bytes", "bytes", "growth")),
+    "thread-starts": (Figure("count", "count", "count"),),
 }
 
 
@@ -64,9 +67,8 @@ class Comparison:
 
     def __init__(self, before: Analysis, after: Analysis, query: Query | None = None) -> None:
         query = query or Query()
-        self.before, self.after = (
-            chosen_window(chosen_jvms(side, query), query) for side in (before, after)
-        )
+        before, after = (chosen_window(chosen_jvms(side, query), query) for side in (before, after))
+        self.before, self.after = comparable(before, after), comparable(after, before)
         self.query = query._replace(jvm=None, from_ns=None, to_ns=None)
         self._rows: dict[tuple[str, Query], list[Row]] = {}
 
@@ -156,6 +158,8 @@ class Comparison:
     def _compare(self, base: View, query: Query) -> list[Row]:
         figures = FIGURES[base.name]
         pairs: dict[object, Row] = {}
+        if not all(has_recorded(side, base.name) for side in (self.before, self.after)):
+            return []
         for position, profile in enumerate((self.before, self.after)):
             side = _SIDES[position]
             above: list[int] = []
@@ -202,7 +206,7 @@ class Comparison:
                 is_uncounted = is_sampled and figure.kind == "count"
                 row[field] = None if is_uncounted else absent
                 # Samples can miss a row altogether, so its absence is an estimate too.
-                if "sample" in profile.modes or is_sampled:
+                if "sample" in profile.modes or is_sampled or base.name == "survivors":
                     row["estimated_fields"].update((field, delta, figure.percent_field))
             is_nested = base.name == "tree" and figure.field in ("wall_ns", "cpu_ns")
             parts = (row[field] for row in rows if not (is_nested and row["depth"]))
@@ -232,6 +236,8 @@ class Comparison:
             elif figure.kind == "time":
                 calls = min(row[f"{side}_calls"] or 0 for side in _SIDES)
                 least = noise.measured_time(before, after, calls, self._total_ns)
+            elif base.name == "survivors":
+                least = survivor_noise(before + after, self.before, self.after)
             elif is_estimate:
                 # Estimates share a total out among its stacks, and do so anew in each run.
                 agrees = delta * by_name[row[base.name_field]] > 0
@@ -244,9 +250,12 @@ class Comparison:
                 row["by_chance"].append(figure.percent_field)
 
     def _why_empty(self, base: View, after: Analysis) -> str:
+        for side, profile in zip(_SIDES, (self.before, after), strict=True):
+            if not has_recorded(profile, base.name):
+                return f"{profile.path or side} has nothing to compare. {base.why_empty(profile)}"
         if not base.rows(after, Query()) and not base.rows(self.before, Query()):
             return f"Neither profile has a row to compare. {base.why_empty(after)}"
-        if self.allocated and self.allocated.changed:
+        if self.allocated and self.allocated.changed and base.name != "thread-starts":
             return (
                 "No row changed, but the threads' real allocation did. Record both with --mode "
                 "sample, and --view allocation-sites shows where."
@@ -256,6 +265,8 @@ class Comparison:
 
 def measures(profile: Analysis, view: str, field: str) -> bool:
     """Whether a row that a profile lacks had none of this figure, rather than an unknown amount."""
+    if view in ("survivors", "thread-starts"):
+        return True  # unless both sides recorded them, there is no row
     blind = {"off"}
     if field in ("calls", "thrown"):
         blind.add("sample")

@@ -29,6 +29,8 @@ class Config:
     interval: int | None = None
     threads: int | None = None
     gc: int | None = None
+    survivors: bool | None = None
+    heap: bool | None = None
     locks: str | None = None
     locks_interval: int | None = None
     delay: int | None = None
@@ -106,6 +108,12 @@ def _monitor(word: str) -> int | None:
     return _interval(word)
 
 
+def _switch(word: str) -> bool:
+    if word not in (*_YES, *_NO):
+        raise ValueError("write true or false")
+    return word in _YES
+
+
 def _duration(word: str) -> int:
     milliseconds = parse_duration(word)
     if milliseconds == 0:
@@ -123,6 +131,8 @@ _READERS: dict[str, Callable[[str], object]] = {
     "interval": _interval,
     "threads": _monitor,
     "gc": _monitor,
+    "survivors": _switch,
+    "heap": _switch,
     "locks": _choice("contention", "trace", "off", yes="contention"),
     "locks_interval": _interval,
     "delay": parse_duration,

@@ -24,13 +24,14 @@ def load_config(
     duration: str | None = None,
     sampler: str | None = None,
     budget: str | None = None,
+    heap: bool = False,
     jvm_options: Strings = None,
 ) -> Config:
     """`include` replaces the source's list; `exclude` and `jvm_options` add to theirs."""
     config = _read_source(source)
     options = {"include": include or None, "exclude": exclude, "mode": mode, "delay": delay}
     options |= {"duration": duration, "sampler": sampler, "budget": budget}
-    options |= {"jvm_options": jvm_options}
+    options |= {"jvm_options": jvm_options, "heap": "true" if heap else None}
     given = [_entry(key, value, f"--{key}") for key, value in options.items()]
     overridden = _apply(config, given)
     return dataclasses.replace(

@@ -20,6 +20,8 @@ mode: adaptive
 # interval: 1s          # how often the monitors and the profile file are refreshed
 # threads: true         # true, false or an interval
 # gc: true              # true, false or an interval
+# survivors: true       # what stays alive after collections, by the stack that made it
+# heap: false           # also what holds it, which pauses the application
 # locks: contention     # contention, trace or off
 # delay: 20s            # leaves start-up out
 # duration: 30s         # stops recording; the application goes on

@@ -21,6 +21,7 @@ from instrumenter.errors import WrenchError
 from instrumenter.live import calls, dialogs, locks
 from instrumenter.live.collectors import GcPane
 from instrumenter.live.feed import DATA_TABS, Feed
+from instrumenter.live.heap import MemoryPane
 from instrumenter.live.output import OutputPane, Streams
 from instrumenter.live.pane import Pane, TablePane
 from instrumenter.live.settings import ConfigPane
@@ -82,7 +83,7 @@ class LiveApp(TerminalApp[bool]):
         include = feed.current.recordings[0]["config"].get("include") if feed.current else None
         self.panes: dict[str, Pane] = {
             "cpu": TablePane(calls.rows_level(calls.CPU)),
-            "memory": TablePane(calls.rows_level(calls.MEMORY)),
+            "memory": MemoryPane(),
             "threads": ThreadsPane(),
             "locks": TablePane(locks.LOCKS),
             "gc": GcPane(),

@@ -57,7 +57,7 @@ def no_profile() -> Sheet:
 
 
 def rows_level(subject: Subject) -> Level:
-    key = subject.name, "loader"
+    key = subject.name, "loader", "under"
 
     def sheet(feed: Feed) -> Sheet:
         selection = selection_of(feed, subject.tab, subject.view)
@@ -82,13 +82,13 @@ def rows_level(subject: Subject) -> Level:
 
 
 def _sites_level(subject: Subject, parent: Row) -> Level:
-    key = subject.name, "loader", "stack"
+    key = subject.name, "loader", "under", "stack"
 
     def sheet(feed: Feed) -> Sheet:
         selection = selection_of(feed, subject.tab, subject.site_view)
         if selection is None:
             return no_profile()
-        rows = _alike(selection, key[:2], parent)
+        rows = _alike(selection, key[:-1], parent)
         why = selection.why_empty or "No stack that reaches it has been seen."
         columns = [
             column._replace(spare=_SPARE.get(column.field, column.spare))
@@ -132,7 +132,7 @@ def _alike(selection: Selection, key: Sequence[str], wanted: Row) -> list[Row]:
     """The rows that agree with `wanted` in the fields of `key`, of which the first is the name."""
     named = (row for row in selection.kept if row[key[0]] == wanted[key[0]])
     finished = ((row, selection.finish(row)) for row in named)
-    return [row for row, whole in finished if all(whole[f] == wanted[f] for f in key[1:])]
+    return [row for row, whole in finished if all(whole.get(f) == wanted.get(f) for f in key[1:])]
 
 
 def _add_share(rows: list[Row], figures: Sequence[str]) -> Column:

@@ -17,7 +17,7 @@ from instrumenter.views.cells import printable
 from instrumenter.views.view import find_view
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
-_MARGIN = 10
+MARGIN = 10
 
 
 class Plot(NamedTuple):
@@ -86,14 +86,14 @@ class GcPane(Pane, can_focus=True):
             text.append(f" {printable(name)} ", "reverse" if name == chosen else "dim")
         intervals = self._intervals[chosen]
         text.append(f"\n {_totals(intervals)}\n")
-        cells = max(self.size.width - _MARGIN - 1, 1)
+        cells = max(self.size.width - MARGIN - 1, 1)
         height = max((self.size.height - 3) // len(_PLOTS) - 1, 1)
         columns = _columns(intervals, self._step, cells)
         for plot in _PLOTS:
-            text.append(f"{'':{_MARGIN}}{plot.title}\n", "bold")
-            _draw(text, plot, [each and plot.value(each) for each in columns], height)
+            text.append(f"{'':{MARGIN}}{plot.title}\n", "bold")
+            draw_plot(text, plot, [each and plot.value(each) for each in columns], height)
         past = f"{cells * self._step / 1e9:g} s ago"
-        return text.append(f"{'':{_MARGIN}}{past}{'now':>{max(cells - len(past), 0)}}", "dim")
+        return text.append(f"{'':{MARGIN}}{past}{'now':>{max(cells - len(past), 0)}}", "dim")
 
     def _chosen(self) -> str:
         """Until the user picks one, the busiest."""
@@ -125,12 +125,12 @@ def _columns(intervals: list[GcInterval], step: int, cells: int) -> list[GcInter
     return (columns + [None] * cells)[:cells][::-1]
 
 
-def _draw(text: Text, plot: Plot, values: list[float | None], height: int) -> None:
+def draw_plot(text: Text, plot: Plot, values: list[float | None], height: int) -> None:
     peak = max(filter(None, values), default=0)
     levels = [max(round(value / peak * height * 8), 1) if value else 0 for value in values]
     for line in reversed(range(height)):
         label = plot.format(peak) if line == height - 1 else "" if line else "0"
-        text.append(f"{label:>{_MARGIN - 1}}│", "dim")
+        text.append(f"{label:>{MARGIN - 1}}│", "dim")
         text.append(
             "".join(_EIGHTHS[min(max(each - 8 * line, 0), 8)] for each in levels), plot.colour
         )

@@ -20,7 +20,8 @@ _HELP = """\
   Enter    the row's sites, then the site's stack;  Esc  goes back
   t        the threads of the row or site
   /        find;  n  next,  N  previous
-[b]Threads[/]    b  blocked threads    o  wrench's own threads
+[b]Memory[/]     h  the heap and its survivors;  then f  their flame graph
+[b]Threads[/]    b  blocked threads    s  who starts threads    o  wrench's own
 [b]GC[/]         ← →  choose a collector
 [b]Config[/]     Tab  next field    Ctrl-R  apply    Ctrl-S  save as YAML
            Ctrl-T  what is instrumented    Esc  leave the field

@@ -10,11 +10,11 @@ from instrumenter.analysis.locks.waits import blocks
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.threads.timeline import Timeline, all_timelines, why_no_threads
 from instrumenter.analysis.totals import known_sum
-from instrumenter.live.calls import no_profile
+from instrumenter.live.calls import no_profile, selection_of
 from instrumenter.live.clock import interval_of, starts_of
 from instrumenter.live.feed import Feed
 from instrumenter.live.locks import waits_level
-from instrumenter.live.pane import Level, TablePane
+from instrumenter.live.pane import Level, TablePane, stack_level
 from instrumenter.live.sheet import Sheet
 from instrumenter.model.monitors import CONTENDED_KINDS, METERS
 from instrumenter.model.units import counted, format_time
@@ -38,6 +38,7 @@ class ThreadsPane(TablePane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("b", "blocked", "blocked"),
         Binding("o", "own", "own"),
+        Binding("s", "starts", "starts"),
     ]
 
     def __init__(self) -> None:
@@ -45,7 +46,7 @@ class ThreadsPane(TablePane):
         self._shows_own = False
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("blocked", "own"):
+        if action in ("blocked", "own", "starts"):
             return len(self.levels) == 1
         return super().check_action(action, parameters)
 
@@ -56,6 +57,9 @@ class ThreadsPane(TablePane):
         why = "No thread is seen waiting for a lock. It shows only while locks are watched."
         await self.open(waits_level("threads", "blocked now", is_blocked, why))
 
+    async def action_starts(self) -> None:
+        await self.open(Level("starts", _starts, lambda row: stack_level("stack", row["stack"])))
+
     def action_own(self) -> None:
         self._shows_own = not self._shows_own
         self.post_message(self.Stale())
@@ -65,6 +69,11 @@ class ThreadsPane(TablePane):
         if profile is None:
             return no_profile()
         return _sheet(profile, self._shows_own, max(12, self.app.size.width // 6))
+
+
+def _starts(feed: Feed) -> Sheet:
+    selection = selection_of(feed, "threads", "thread-starts")
+    return no_profile() if selection is None else Sheet.of(selection, ("class", "stack"))
 
 
 def _waits_of(thread: Row) -> Level:

@@ -41,6 +41,9 @@ class Recording(TypedDict):
     config: dict[str, Any]
     allocated_bytes: int | None
     allocated_bytes_estimated: bool | None
+    counts_arrays: bool | None
+    counts_thread_starts: bool | None
+    heap: dict[str, Any]
     probes: dict[str, Any]
     cost: dict[str, Any]
     sampling: dict[str, Any] | None
@@ -169,6 +172,21 @@ class AllocationSample(NamedTuple):
     bytes: int
 
 
+class Arrays(NamedTuple):
+    thread: int
+    class_ref: int
+    stack: int | None
+    count: int  # type: ignore[assignment]
+    bytes: int
+
+
+class ThreadStarts(NamedTuple):
+    thread: int
+    class_ref: int
+    stack: int | None
+    count: int  # type: ignore[assignment]
+
+
 class Interval(NamedTuple):
     recording: int
     start_ns: int
@@ -190,6 +208,9 @@ ROW_TYPES: dict[str, Any] = {
     "allocations": Allocation,
     "allocation_sites": AllocationSite,
     "allocation_samples": AllocationSample,
+    "arrays": Arrays,
+    "array_sites": Arrays,
+    "thread_starts": ThreadStarts,
 }
 
 
@@ -211,6 +232,9 @@ class ProfileData:
     allocations: list[Allocation] = field(default_factory=list)
     allocation_sites: list[AllocationSite] = field(default_factory=list)
     allocation_samples: list[AllocationSample] = field(default_factory=list)
+    arrays: list[Arrays] = field(default_factory=list)
+    array_sites: list[Arrays] = field(default_factory=list)
+    thread_starts: list[ThreadStarts] = field(default_factory=list)
     intervals: list[Interval] = field(default_factory=list)
     other: dict[str, Table] = field(default_factory=dict)
 

@@ -15,6 +15,7 @@ RowT = TypeVar("RowT", bound=tuple[Any, ...])
 LARGEST_NUMBER = 2**63
 _NEVER_NEGATIVE = frozenset(
     {"calls", "thrown", "measured", "walks", "weight", "count", "timed", "bytes", "size", "buckets"}
+    | {"steps", "ages", "heap_bytes"}
 )
 _REFERENCES = {
     "recording": "recordings",

@@ -88,6 +88,7 @@ class Session:
         duration: str | None = None,
         sampler: str | None = None,
         budget: str | None = None,
+        heap: bool = False,
     ) -> Profile:
         """Start a new recording, and return the one that it ends.
 
@@ -107,6 +108,7 @@ class Session:
                 duration=duration,
                 sampler=sampler,
                 budget=budget,
+                heap=heap,
             )
         )
         return self._read(ENDED_PROFILE)
@@ -201,6 +203,7 @@ def attach(
     duration: str | None = None,
     sampler: str | None = None,
     budget: str | None = None,
+    heap: bool = False,
     java_home: str | os.PathLike[str] | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> Session:
@@ -223,6 +226,7 @@ def attach(
         duration=duration,
         sampler=sampler,
         budget=budget,
+        heap=heap,
     )
     session = Session(load_agent(attachable(pid), java_home), settings, Reader(None, java_home))
     session.mailbox.on_progress = progress
@@ -244,6 +248,7 @@ def record(
     duration: str | None = None,
     sampler: str | None = None,
     budget: str | None = None,
+    heap: bool = False,
 ) -> Session:
     """Like `attach`, for the JVM that JPype has started in this process."""
     jpype = sys.modules.get("jpype")
@@ -260,5 +265,6 @@ def record(
         duration=duration,
         sampler=sampler,
         budget=budget,
+        heap=heap,
         java_home=home if (home / "legal" / "jdk.attach").exists() else None,
     )

@@ -5,6 +5,7 @@ import sys
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings import findings_of, hot_lines
+from instrumenter.analysis.findings import heap_remarks as heap
 from instrumenter.analysis.findings.opening import (
     follow_of,
     headline_of,
@@ -50,10 +51,11 @@ def render_summary(
     allocations = select(profile, _VIEWS["allocations"], Query(limit=_CLASSES))
     sections = [
         [style.bold(line) for line in style.wrap(f"wrench: {describe(profile)}")],
+        _full_heap(profile, style),
         _opening(profile, path, style),
         _table(methods, style) or note_lines([methods.why_empty or ""], style),
         _table(allocations, style),
-        note_lines(_findings(profile), style),
+        note_lines([*_findings(profile), *_heap_remarks(profile)], style),
         note_lines([*coverage(profile), *cost_lines(profile), *remarks_of(profile)], style),
         _warning_lines([*warnings_of(profile), *cost_warning(profile)], style),
         _next_steps(methods, path, style),
@@ -84,6 +86,22 @@ def _table(selection: Selection, style: Style) -> list[str]:
         *more,
         *note_lines(cells.legend(table.shown) + selection.notes(), style),
     ]
+
+
+def _full_heap(profile: Analysis, style: Style) -> list[str]:
+    if not heap.ended_full(profile):
+        return []
+    survivors = select(profile, "survivors", Query(limit=_CLASSES))
+    survivors.columns = tuple(c for c in survivors.columns if c.kind != "stack")
+    survivors.view = survivors.view._replace(notes=None)
+    died = heap.ran_out_of_memory(profile)
+    title = "The heap ran out (OutOfMemoryError)." if died else "The heap is nearly full."
+    table = _table(survivors, style) or note_lines([survivors.why_empty or ""], style)
+    return [style.bold(f"{title} The survivors:"), *table]
+
+
+def _heap_remarks(profile: Analysis) -> list[str]:
+    return (heap.cannot_tell(profile) if heap.may_matter(profile) else []) + heap.pauses(profile)
 
 
 def _opening(profile: Analysis, path: str | os.PathLike[str], style: Style) -> list[str]:

@@ -30,6 +30,8 @@ _NESTED_KEYS: dict[str, dict[str, Any]] = {
     "probes": {"timed_call_ns": float, "counted_call_ns": float, "removed_ns": float},
     "cost": dict.fromkeys(("application_ns", "timing_ns", "rewriting_ns", "own_threads_ns"), int),
     "sampling": {"source": str, "period_ns": int, "exact_frames": bool},
+    "heap": {"source": str}
+    | dict.fromkeys(("out_of_memory_ns", "pauses", "paused_ns", "longest_pause_ns"), int),
     "memory": {"budget_bytes": int, "used_bytes": int},
     "patterns": {"pattern": str, "matches": int, "method_match": str},
     "notes": {"kind": str, "message": str, "warning": bool},

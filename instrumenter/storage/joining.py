@@ -22,7 +22,7 @@ def join_runs(counted: ProfileData, sampled: ProfileData, warnings: list[str]) -
     data = merger.data
     own = len(sampled.threads)
     data.threads, moved = _matched(data.threads[:own], data.threads[own:])
-    for name in ("tallies", "sites", "allocations", "allocation_sites"):
+    for name in ("tallies", "sites", "allocations", "allocation_sites", "arrays", "array_sites"):
         rows = getattr(data, name)
         rows[:] = [row._replace(thread=moved[row.thread - own]) for row in rows]
     second, first = data.recordings
@@ -32,7 +32,7 @@ def join_runs(counted: ProfileData, sampled: ProfileData, warnings: list[str]) -
     second["config"] = first["config"] | {"mode": "adaptive", "twice": True}
     second["notes"], second["errors"] = notes, first["errors"] + second["errors"]
     second["state"] = second["state"] if first["state"] == "final" else first["state"]
-    second["cost"] = {}
+    second["cost"], second["counts_arrays"] = {}, first["counts_arrays"]
     data.recordings = [second]
     return data
 
@@ -60,6 +60,7 @@ def _without_times(counted: ProfileData) -> ProfileData:
         latencies=[],
         slow_calls=[],
         allocation_samples=[],
+        thread_starts=[],
         intervals=[],
         other={},
     )

@@ -23,6 +23,9 @@ class Caution(NamedTuple):
 CAUTIONS = {
     "mostly-probe": Caution("!", _TOTALS),
     "few-samples": Caution("?", _SELF_TIMES),
+    "few-survivors": Caution(
+        "?", frozenset({"count", "bytes", "growth_bytes", "bytes_per_second"})
+    ),
     "cut": Caution("+", _TOTALS),
     "partial": Caution("+", frozenset({"self_cpu_ns", "cpu_ns"})),
 }

@@ -68,7 +68,10 @@ def counts(run):
 
 
 def instances(run):
-    return {row["class"].replace("hazards.", ""): row["count"] for row in run.rows("allocations")}
+    """Of the classes that were constructed."""
+    counted = (row for row in run.rows("allocations") if not row["under"])
+    rows = (row for row in counted if not row["class"].endswith("[]"))
+    return {row["class"].replace("hazards.", ""): row["count"] for row in rows}
 
 
 def notes(run, kind):

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from instrumenter.analysis.allocations.arrays import arrays_by_stack
+from instrumenter.analysis.allocations.library import library_samples
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.shares import share_out
 from instrumenter.model import AllocationSite
@@ -19,6 +21,7 @@ class AllocationFigures(NamedTuple):
     count: int | None  # type: ignore[assignment]  # hides tuple.count
     bytes: int | None
     estimated: frozenset[str]
+    under: int | None = None  # the included method for which library code allocated this
 
 
 def by_class(profile: Analysis) -> list[AllocationFigures]:
@@ -28,6 +31,7 @@ def by_class(profile: Analysis) -> list[AllocationFigures]:
         for row in profile.data.allocations
         if row.count
     ]
+    counted += [AllocationFigures(*row, _EXACT) for row in profile.data.arrays if row.count]
     return counted + list(_sampled(profile))
 
 
@@ -42,6 +46,11 @@ def by_site(profile: Analysis) -> list[AllocationFigures]:
             recording = data.threads[site.thread].recording
             class_weights[recording, site.class_ref][site.stack] += site.weight
     figures = list(_sampled(profile))
+    figures += [
+        AllocationFigures(*part, _ESTIMATED if estimated else _EXACT)
+        for part, estimated in arrays_by_stack(profile)
+        if _mode(profile, part.thread) != "count"
+    ]
     for thread, class_ref, count in data.allocations:
         if _mode(profile, thread) == "count":
             continue
@@ -81,6 +90,8 @@ def _sampled(profile: Analysis) -> Iterator[AllocationFigures]:
             yield AllocationFigures(
                 row.thread, row.class_ref, row.stack, count, row.bytes, _ESTIMATED
             )
+    for row, method in library_samples(profile):
+        yield AllocationFigures(*row[:3], None, row.bytes, _ESTIMATED, method)
 
 
 def _mode(profile: Analysis, thread: int) -> object:

@@ -1,13 +1,14 @@
 """What wrench notices in a profile."""
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.findings import hot_lines, lock_misuse, lock_order, memory, waiting
+from instrumenter.analysis.findings import hot_lines, leak, lock_misuse, lock_order, memory, waiting
 from instrumenter.analysis.findings.finding import Finding
 
 _MOST_OF_A_KIND = 20
 # The gravest first.
 _RULES = (
     lock_order.deadlock,
+    leak.leak,
     lock_order.lock_order,
     lock_misuse.split_lock,
     lock_misuse.shared_constant_lock,

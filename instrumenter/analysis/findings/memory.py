@@ -59,7 +59,8 @@ def _allocators(profile: Analysis) -> tuple[list[str], str]:
     large = [row for row in class_rows(profile, Query()) if (row["bytes"] or 0) >= least]
     classes = [
         f"{short(profile, row['class'])} "
-        f"({'~' * bool(row['estimated_fields'])}{format_bytes(row['bytes'])})"
+        f"({'~' * bool(row['estimated_fields'])}{format_bytes(row['bytes'])}"
+        + (f" under {short(profile, row['under'])})" if row["under"] else ")")
         for row in sorted(large, key=lambda row: (-row["bytes"], row["class"]))[:3]
     ]
     text = ""

@@ -50,7 +50,11 @@ def render_diff(comparison: Comparison, gate: Sequence[GateLine] = ()) -> str:
 def diff_sections_of(comparison: Comparison, gate: Sequence[GateLine] = ()) -> Json:
     catalog = Catalog(comparison.after)
     query = _narrowed(comparison)
-    selections = {view: comparison.select(view, query) for view in FIGURES if view != "tree"}
+    selections = {
+        view: comparison.select(view, query._replace(thread=None) if view == "survivors" else query)
+        for view in FIGURES
+        if view != "tree"
+    }
     filters = {"--match": query.match, "--thread": query.thread}
     sections = {
         "header": {

@@ -79,6 +79,7 @@ def _pricing(profile: Analysis, parts: Sequence[Part]) -> Callable[[Window], int
             changed.update(table.column("interval"))
     totals = len(data.tallies) + len(data.sites) + len(data.samples)
     totals += len(data.allocations) + len(data.allocation_sites) + len(data.allocation_samples)
+    totals += len(data.arrays) + len(data.array_sites)
     metered = data.other.get("thread_intervals")
     skimmed = totals + changed.total() + (len(metered.rows) if metered else 0)
     # The first interval has no rows of its own, and one JVM's stand for those of the others.

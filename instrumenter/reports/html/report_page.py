@@ -12,6 +12,7 @@ from instrumenter.errors import WrenchError
 from instrumenter.reports.html import recordings
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.document import document, packed_section
+from instrumenter.reports.html.heap import heap_sections
 from instrumenter.reports.html.held_windows import held_windows
 from instrumenter.reports.html.locks import lock_totals
 from instrumenter.reports.html.overview import subject_of, whole_run
@@ -101,6 +102,7 @@ def _whole_run_sections(catalog: Catalog, profile: Analysis) -> Json:
         | {"totals": {catalog.name(n): t for n, t in totals.items()}},
         "blocks": view_table(catalog, by_jvm(profile, "blocks", Query()), MOST_WAITS),
         "gc": view_table(catalog, by_jvm(profile, "gc", Query())),
+        **heap_sections(catalog, profile),
         **timeline_sections(catalog, profile),
         "instrumented": table("instrumented"),
         "jvms": view_table(catalog, _jvms(profile)),

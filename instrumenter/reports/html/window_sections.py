@@ -21,6 +21,7 @@ _TABLES = {
     "allocations": ("allocations", None),
     "allocation-packages": ("allocations", "package"),
     "allocation-sites": ("allocation-sites", None),
+    "thread-starts": ("thread-starts", None),
 }
 
 

@@ -3,8 +3,10 @@
 from functools import partial
 
 from instrumenter.analysis.allocations.figures import by_site
+from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.reasons import why_no_allocation_stacks
-from instrumenter.views.allocations.allocations import real_allocation_notes
+from instrumenter.views.allocations.allocations import UNDER, real_allocation_notes
 from instrumenter.views.next_steps import to_site
 from instrumenter.views.site_rows import Sites
 from instrumenter.views.view import ESTIMATE_COLUMNS, Column, View
@@ -17,6 +19,15 @@ _SITES = Sites(
     subjects=lambda profile: profile.data.classes,
 )
 
+
+def _rows(profile: Analysis, query: Query) -> list[Row]:
+    rows = _SITES.rows(profile, query)
+    for row in rows:
+        under = row["parts"][0].under
+        row["under"] = None if under is None else profile.method_names[under]
+    return rows
+
+
 VIEW = View(
     name="allocation-sites",
     title="Allocation sites",
@@ -25,13 +36,14 @@ VIEW = View(
         Column("class", "name", "class"),
         Column("count", "count", "count"),
         Column("bytes", "bytes", "bytes"),
+        UNDER._replace(spare=1),
         *ESTIMATE_COLUMNS,
         Column("stack", "stack", "made at"),
         Column("threads", "threads", "threads"),
         Column("loader", "text"),
     ),
     name_field="class",
-    rows=_SITES.rows,
+    rows=_rows,
     why_empty=why_no_allocation_stacks,
     sort=("bytes", "count"),
     options=frozenset({"thread", "site", "window"}),

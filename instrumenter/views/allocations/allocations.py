@@ -12,6 +12,8 @@ from instrumenter.views.view import ESTIMATE_COLUMNS, Column, NextStep, View
 
 _WIDE_GAP_BYTES = 1_000_000
 
+UNDER = Column("under", "name", "by library code under", quiet=True)
+
 
 def _complete(profile: Analysis, row: Row) -> None:
     row["threads"] = count_by_thread(profile, row["parts"], "count")
@@ -35,9 +37,13 @@ def real_allocation_notes(profile: Analysis, *_: object) -> list[str]:
             "Warning: the JIT kept most of these objects off the heap, so they cost far less than "
             "their bytes suggest. --mode sample shows what reached it.",
         ]
-    if allocated > 10 * made + 100 * _WIDE_GAP_BYTES:
-        return [f"{note}, mostly in arrays and other classes. --mode sample shows those."]
-    return [f"{note}, counting arrays and all other classes."]
+    if any(part.under is not None for part in profile.once(by_class)):
+        return [f"{note}. What library code made under an included method is sampled."]
+    if not all(recording["counts_arrays"] for recording in profile.recordings):
+        if allocated > 10 * made + 100 * _WIDE_GAP_BYTES:
+            return [f"{note}, mostly in arrays and other classes. --mode sample shows those."]
+        return [f"{note}, counting arrays and all other classes."]
+    return [f"{note}, counting what library code made."]
 
 
 def _next_step(query: Query, row: Row) -> NextStep | None:
@@ -57,6 +63,7 @@ VIEW = View(
         Column("count", "count", "count"),
         Column("bytes", "bytes", "bytes"),
         Column("bytes_percent", "percent", "bytes %", spare=1),
+        UNDER,
         *ESTIMATE_COLUMNS,
         Column("threads", "threads", "threads", spare=2),
         Column("loader", "text"),

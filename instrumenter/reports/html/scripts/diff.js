@@ -29,9 +29,17 @@ const classes = withSites("allocations", "Classes", "allocation-sites", [
   "delta_bytes",
 ]);
 
+const survivors = explorer([{ id: "survivors", label: "Survivors, of all threads" }]);
+
 start([
   { id: "summary", title: "Summary", build: diffSummary },
   { id: "flame", title: "Flame graph", build: flameTab(DiffPainter, WIDTHS) },
   { id: "methods", title: "Methods", build: methods },
   { id: "allocations", title: "Allocations", build: classes },
+  { id: "heap", title: "Heap", build: survivors },
+  {
+    id: "threads",
+    title: "Threads",
+    build: explorer([{ id: "thread-starts", label: "Thread starts" }]),
+  },
 ]);

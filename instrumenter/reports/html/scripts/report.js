@@ -6,6 +6,7 @@ import { facts } from "./dom.js";
 import { explorer } from "./explorer.js";
 import { Painter } from "./flame_painters.js";
 import { flameTab } from "./flame_tab.js";
+import { heapTab } from "./heap_tab.js";
 import {
   moreOfClass,
   moreOfGroup,
@@ -38,7 +39,7 @@ const methods = explorer([
 const lines = explorer([{ id: "lines", label: "Lines", keys: ["name", "line"], more: moreOfLine }]);
 
 const allocations = explorer([
-  { id: "allocations", label: "Classes", keys, more: moreOfClass },
+  { id: "allocations", label: "Classes", keys: ["name", "under"], more: moreOfClass },
   {
     id: "allocation-packages",
     label: "Packages",
@@ -46,11 +47,13 @@ const allocations = explorer([
     more: moreOfGroup("allocations", "Its classes"),
   },
   { id: "allocation-sites", label: "Sites", keys: ["site"] },
+  { id: "survivors", label: "Survivors", inWindow },
   { id: "gc", label: "Garbage collection", more: moreOfMoment("interval_ns") },
 ]);
 
 const threads = explorer([
   { id: "threads", label: "Threads", keys: ["name", "id", "jvm"], more: moreOfThread },
+  { id: "thread-starts", label: "Starts" },
 ]);
 
 const locks = explorer([
@@ -74,6 +77,7 @@ const tabs = [
   { id: "methods", title: "Methods", build: methods },
   { id: "lines", title: "Lines", build: lines },
   { id: "allocations", title: "Allocations", build: allocations },
+  { id: "heap", title: "Heap", build: heapTab },
   { id: "timeline", title: "Timeline", build: timelineTab },
   { id: "threads", title: "Threads", build: threads },
   { id: "locks", title: "Locks", build: locks },

@@ -107,6 +107,20 @@ public abstract class WrenchProbe0 {
     madeSlowly(token, method, actual, declaring);
   }
 
+  /** An array was made. Only its length comes here, so the JIT can still remove it. */
+  @Hidden
+  public static void array(int length, long site, String element) {
+    long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
+    WrenchProbe0Arrays.count(thread, 1, length, site, element);
+  }
+
+  /** An array was made with so many levels of arrays, itself included. */
+  @Hidden
+  public static void arrayOfArrays(Object outermost, int levels, long site, String element) {
+    long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
+    WrenchProbe0Arrays.countLevels(thread, outermost, levels, site, element);
+  }
+
   /**
    * Where this has never failed, compiled code has no call left in it, which is worth more than the
    * counting. It has no guard against re-entry, so the JDK's methods never come here.

@@ -34,6 +34,8 @@ public final class Options {
   public final long intervalMillis;
   public final long threadsMillis;
   public final long gcMillis;
+ public final boolean survivors;
+ public final boolean heap;
   public final String locks;
   public final long locksMillis;
   public final long delayMillis;
@@ -67,6 +69,8 @@ public final class Options {
     intervalMillis = number("interval", 1000, 1);
     threadsMillis = number("threads", intervalMillis, 0);
     gcMillis = number("gc", intervalMillis, 0);
+heap = choice("heap", "false", "true").equals("true");
+survivors = (choice("survivors", "true", "false").equals("true") && mode.takesSamples()) || heap;
     locks = choice("locks", "contention", "trace", "off");
     locksMillis = number("locks_interval", intervalMillis, 1);
     delayMillis = number("delay", 0, 0);
@@ -105,7 +109,9 @@ public final class Options {
     config.put("interval", intervalMillis + "ms");
     config.put("threads", threadsMillis == 0 ? Boolean.FALSE : threadsMillis + "ms");
     config.put("gc", gcMillis == 0 ? Boolean.FALSE : gcMillis + "ms");
-    config.put("locks", locks);
+    config.put("survivors", survivors);
+config.put("heap", heap);
+config.put("locks", locks);
     config.put("delay", delayMillis == 0 ? null : delayMillis + "ms");
     config.put("duration", durationMillis == 0 ? null : durationMillis + "ms");
     return config;

@@ -18,6 +18,11 @@ public final class ClassInfo extends SharedTable.Entry {
   /** Instances that threads counted here when there was no memory for a row of their own. */
   final AtomicCounter spilled = new AtomicCounter();
 
+  // Likewise for arrays of this class, and for threads of this class that were started.
+  final AtomicCounter spilledArrays = new AtomicCounter();
+  final AtomicCounter spilledBytes = new AtomicCounter();
+  final AtomicCounter spilledStarts = new AtomicCounter();
+
   ClassInfo(long key, int id, String name, String loader, long size, String countedBy) {
     super(key);
     this.id = id;

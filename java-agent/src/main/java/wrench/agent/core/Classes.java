@@ -75,7 +75,7 @@ public final class Classes {
   }
 
   private ClassInfo add(long key, String name, String loader, long size, String countedBy) {
-    methods.budget.charge(120 + name.length());
+    methods.budget.charge(190 + name.length());
     return byName.add(new ClassInfo(key, count.incrementAndGet(), name, loader, size, countedBy));
   }
 

@@ -55,7 +55,7 @@ public final class FrameSource {
   private static Role roleOf(String className, String name, boolean hidden) {
     if (ClassNames.isProbe(className)) {
       boolean ofCalls = Character.isDigit(className.charAt(className.length() - 1));
-      return ofCalls ? Role.CALL_PROBE : Role.AGENT;
+      return ofCalls && !name.startsWith("array") ? Role.CALL_PROBE : Role.AGENT;
     }
     if (ClassNames.isAgent(className)) {
       return Role.AGENT;

@@ -72,6 +72,7 @@ public final class Recording {
     if (policy.timed == TimingPolicy.Timed.AFFORDABLE || policy.timed == TimingPolicy.Timed.NONE) {
       PlainRow.carryInto(this);
     }
+    ArrayCounter.activate(this);
     markStart();
     SlowPath.activate(this);
   }
@@ -92,6 +93,7 @@ public final class Recording {
         stoppedAt = System.nanoTime();
         stopped = true;
         CounterRow.uninstallAll();
+ArrayCounter.deactivate();
         liveAtStop = captureLive(stoppedAt);
         PlainRow.handOn(this);
       }

@@ -18,6 +18,9 @@ final class SpilledCounts {
     }
     for (ClassInfo type : recording.classes.all()) {
       type.spilled.add(-type.spilled.get());
+type.spilledArrays.add(-type.spilledArrays.get());
+type.spilledBytes.add(-type.spilledBytes.get());
+type.spilledStarts.add(-type.spilledStarts.get());
     }
   }
 
@@ -25,6 +28,8 @@ final class SpilledCounts {
   ThreadLog asLog() {
     log.tallies.clear();
     log.allocations.clear();
+log.arrays.clear();
+log.threadStarts.clear();
     boolean any = false;
     for (MethodInfo method : recording.methods.all()) {
       if (method.spilledCalls.get() > 0) {
@@ -40,6 +45,19 @@ final class SpilledCounts {
         StackTotal amount = new StackTotal(type, null);
         amount.count = type.spilled.get();
         log.allocations.add(amount);
+        any = true;
+      }
+      if (type.spilledArrays.get() != 0) {
+        ArrayCount made = ArrayCount.sums(type.id, type, null);
+        made.cell.count = type.spilledArrays.get();
+        made.cell.bytes = type.spilledBytes.get();
+        log.arrays.add(made);
+        any = true;
+      }
+      if (type.spilledStarts.get() != 0) {
+        StackTotal starts = new StackTotal(type, null);
+        starts.count = type.spilledStarts.get();
+        log.threadStarts.add(starts);
         any = true;
       }
     }

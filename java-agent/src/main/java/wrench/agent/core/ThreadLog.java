@@ -6,7 +6,7 @@ import wrench.agent.hotspot.AtomicCounter;
 
 /** All that was recorded of one thread, or of many ended ones. */
 public final class ThreadLog {
-  static final int BYTES = 320;
+  static final int BYTES = 400;
 
   /** 0 for a log that stands for many threads. */
   public long id;
@@ -26,6 +26,9 @@ public final class ThreadLog {
   public final OwnTable<Site> sites = new OwnTable<>();
   public final OwnTable<StackTotal> allocations = new OwnTable<>();
   public final OwnTable<StackTotal> allocationSites = new OwnTable<>();
+  public final OwnTable<ArrayCount> arrays = new OwnTable<>();
+  public final OwnTable<StackTotal> arraySites = new OwnTable<>();
+  public final OwnTable<StackTotal> threadStarts = new OwnTable<>();
 
   // Written under the lock of the thread registry, not by the thread.
   public final OwnTable<StackTotal> samples = new OwnTable<>();
@@ -121,6 +124,12 @@ public final class ThreadLog {
       pairs.add(group.site(site.stack, MemoryBudget.ALWAYS));
       pairs.add(site);
     }
+    for (ArrayCount made : arrays.list()) {
+      pairs.add(group.sumsFor(made));
+      pairs.add(made);
+    }
+    pair(arraySites, group, group.arraySites, pairs);
+    pair(threadStarts, group, group.threadStarts, pairs);
     pair(allocations, group, group.allocations, pairs);
     pair(allocationSites, group, group.allocationSites, pairs);
     pair(samples, group, group.samples, pairs);
@@ -132,6 +141,9 @@ public final class ThreadLog {
     sites.clear();
     allocations.clear();
     allocationSites.clear();
+arrays.clear();
+arraySites.clear();
+threadStarts.clear();
     samples.clear();
     allocationSamples.clear();
     group.members += members;
@@ -148,6 +160,14 @@ public final class ThreadLog {
       pairs.add(group.amount(to, amount.type, amount.stack, MemoryBudget.ALWAYS));
       pairs.add(amount);
     }
+  }
+
+  private ArrayCount sumsFor(ArrayCount made) {
+    if (arrays.get(made.key) == null) {
+      arrays.add(ArrayCount.sums(made.key, made.type, made.line));
+      charge(ArrayCount.BYTES);
+    }
+    return arrays.get(made.key);
   }
 
   private Site siteWithin(Stack stack, int percent) {

@@ -15,6 +15,8 @@ public final class FeatureContext {
   /** Null on a runtime without the flight recorder. */
   public final JfrFeed jfr;
 
+  public final SampledObjects sampledObjects = new SampledObjects();
+
   /** Has the profile refreshed now rather than at its next interval. It does not wait for that. */
   public final Runnable refreshProfile;
 

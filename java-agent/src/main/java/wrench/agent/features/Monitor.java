@@ -23,6 +23,9 @@ public interface Monitor extends TableSource {
   /** An interval is about to end. The caller holds no lock. */
   default void endOfInterval() {}
 
+  /** The recording is about to end, perhaps in a full heap. The caller holds no lock. */
+  default void beforeStop() {}
+
   /** The recording has ended, and polling with it: take a last look, and let go of the JVM. */
   default void stop() {}
 }

@@ -24,6 +24,10 @@ public final class Unsafe {
 
   public native long getLong(Object owner, long offset);
 
+  public native void putLong(Object owner, long offset, long value);
+
+  public native boolean compareAndSetInt(Object owner, long offset, int was, int value);
+
   public native long getAndAddLong(Object owner, long offset, long delta);
 
   public native Object getReference(Object owner, long offset);

@@ -227,18 +227,24 @@ disk.releaseRoom();
     EarlySettings.recorderStarts();
     JfrSetup.initialise(recording);
     FlightRecorder.addListener(others);
-    Runnable checkDisk =
+    Runnable lastLook =
         new Runnable() {
           @Override
           public void run() {
-            for (Batch batch : all) {
+            try {
+              for (JfrFeed.Listener listener : listeners) {
+                listener.beforeExit();
+              }
+            } finally {
+              for (Batch batch : all) {
               if (batch.isIn(RecordingState.RUNNING)) {
                 hasRoom(batch);
               }
             }
+            }
           }
         };
-    exit = JfrExit.install(checkDisk, recording.notes);
+    exit = JfrExit.install(lastLook, recording.notes);
   }
 
   private void leaveRecorder() {

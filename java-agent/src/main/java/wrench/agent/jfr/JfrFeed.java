@@ -28,6 +28,9 @@ public final class JfrFeed {
     void accept(RecordedEvent event);
 
     default void endOfBatch() {}
+
+    /** The JVM is exiting, and its last batch is about to end. */
+    default void beforeExit() {}
   }
 
   private static final long PATIENCE_STEP_NANOS = 1_000_000;

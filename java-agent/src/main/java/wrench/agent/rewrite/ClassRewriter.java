@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.MethodTooLargeException;
@@ -31,6 +33,9 @@ public final class ClassRewriter {
   /** Reasons by name and descriptor, learnt in a pass that then has to be repeated. */
   final Map<String, String> unfit = new HashMap<>();
 
+  /** Methods that outgrew a limit, and have one more try without the probes of their arrays. */
+  final Set<String> withoutArrays = new HashSet<>();
+
   /** For a class that the selector {@link Selector#considers}. */
   public ClassRewriter(
       Selector selector,
@@ -56,16 +61,18 @@ public final class ClassRewriter {
       return skipClass(whyUnreadable(original));
     }
     while (true) {
-      int known = unfit.size();
+      int known = lessons();
       outcomes.clear();
       try {
         byte[] rewritten = new RewritingPass(this, reader).run();
-        if (unfit.size() == known) {
+        if (lessons() == known) {
           return rewritten;
         }
       } catch (MethodTooLargeException tooLarge) {
-        unfit.put(tooLarge.getMethodName() + tooLarge.getDescriptor(), SkipRules.TOO_LARGE);
-        if (unfit.size() == known) {
+        if (lessons() == known) {
+          outgrew(tooLarge.getMethodName() + tooLarge.getDescriptor(), SkipRules.TOO_LARGE);
+        }
+        if (lessons() == known) {
           return skipClass(SkipRules.TOO_LARGE);
         }
       } catch (ClassTooLargeException tooLarge) {
@@ -74,6 +81,17 @@ public final class ClassRewriter {
         return skipClass(whyUnreadable(new byte[0]));
       }
     }
+  }
+
+  /** Notes for the next pass that the probes made a method too large. */
+  void outgrew(String method, String reason) {
+    if (!withoutArrays.add(method)) {
+      unfit.put(method, reason);
+    }
+  }
+
+  private int lessons() {
+    return unfit.size() + withoutArrays.size();
   }
 
   /** Marks the whole class as skipped, and returns null as its class file. */

@@ -89,6 +89,14 @@ final class RewritingPass extends ClassVisitor {
     return new Selected(writer, method);
   }
 
+  private MethodVisitor withArrayProbes(MethodVisitor next, Outcome method) {
+    if (!job.withoutArrays.isEmpty() && job.withoutArrays.contains(method.name + method.descriptor)) {
+      method.reason = SkipRules.ARRAYS_NOT_COUNTED;
+      return next;
+    }
+    return new ArrayProbes(next, method);
+  }
+
   private MethodVisitor withProbes(MethodVisitor next, Outcome method) {
     int maxLocals = shapes.maxLocals[methodIndex];
     if (!method.isConstructor() && shapes.length[methodIndex] > SMALL_METHOD_BYTES) {
@@ -144,7 +152,7 @@ final class RewritingPass extends ClassVisitor {
         for (int i = 0; i < job.extras.size(); i++) {
           mv = job.extras.get(i).apply(mv, owner, version, method);
         }
-        mv = job.countCalls ? withProbes(mv, method) : mv;
+        mv = job.countCalls ? withProbes(withArrayProbes(mv, method), method) : mv;
       }
       super.visitCode();
     }
@@ -173,11 +181,12 @@ final class RewritingPass extends ClassVisitor {
       super.visitLabel(end);
       String key = method.name + method.descriptor;
       if (maxLocals > 0xFFFF || maxStack > 0xFFFF) {
-        job.unfit.put(key, SkipRules.TOO_LARGE);
+        job.outgrew(key, SkipRules.TOO_LARGE);
       } else if (lengthBefore <= MOST_COMPILED_BYTES
           && end.getOffset() > MOST_COMPILED_BYTES
+          
           && !method.name.equals("<clinit>")) {
-        job.unfit.put(key, SkipRules.TOO_LARGE_TO_COMPILE);
+        job.outgrew(key, SkipRules.TOO_LARGE_TO_COMPILE);
       }
       super.visitMaxs(maxStack, maxLocals);
     }

@@ -10,6 +10,9 @@ final class SkipRules {
   static final String TOO_LARGE_TO_COMPILE =
       "probes would push it past 8,000 bytes, beyond which the JIT does not compile it";
 
+  static final String ARRAYS_NOT_COUNTED =
+      "its arrays are not counted: their probes would make it too large";
+
   /**
    * Code that a probe runs before its guard is up, that switches threads, or whose frames the JVM
    * inspects.
@@ -48,6 +51,9 @@ final class SkipRules {
     }
     if (codeLength == 1 && method.name.equals("finalize") && method.descriptor.equals("()V")) {
       return "empty finalizer: with a probe the JVM would start to finalize its instances";
+    }
+    if (className.equals("java.lang.Thread") || className.equals("java.lang.VirtualThread")) {
+      return "part of the JVM's own machinery; --view thread-starts counts who starts threads";
     }
     for (String prefix : PROBES_RUN_ON) {
       if ((className + '$').startsWith(prefix)) {

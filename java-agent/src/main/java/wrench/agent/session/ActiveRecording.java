@@ -127,6 +127,9 @@ final class ActiveRecording {
     }
     stopped = true;
     try {
+      for (int i = 0; i < monitors.size(); i++) {
+        monitors.get(i).beforeStop();
+      }
       recording.stop();
     } finally {
       poller.halt(true);

@@ -10,6 +10,7 @@ import wrench.agent.features.allocations.AllocationsFeature;
 import wrench.agent.features.calls.CallsFeature;
 import wrench.agent.features.cost.CostFeature;
 import wrench.agent.features.gc.GcFeature;
+import wrench.agent.features.heap.HeapFeature;
 import wrench.agent.features.locks.LocksFeature;
 import wrench.agent.features.sampling.SamplingFeature;
 import wrench.agent.features.threads.ThreadsFeature;
@@ -24,6 +25,7 @@ final class Features {
       List.of(
           new CallsFeature(),
           new SamplingFeature(),
+ new HeapFeature(),
           new LocksFeature(),
           new GcFeature(),
           new ThreadsFeature(),

@@ -11,6 +11,7 @@ import one.jfr.event.Event;
 import one.jfr.event.ExecutionSample;
 import wrench.agent.core.AgentThread;
 import wrench.agent.core.Recording;
+import wrench.agent.features.SampledObjects;
 import wrench.agent.hotspot.Fields;
 import wrench.agent.hotspot.PlatformThreads;
 
@@ -30,7 +31,10 @@ final class AsyncProfilerBatch {
   private final List<Sample> wall = new ArrayList<>();
   private final List<Sample> allocations = new ArrayList<>();
 
+  private final SampleNames names = new SampleNames();
+
   private long until;
+  private long sampledBytes;
 
   AsyncProfilerBatch(Recording recording, Periods periods, long from, Thread main) {
     this.main = main;
@@ -79,8 +83,13 @@ final class AsyncProfilerBatch {
     return all;
   }
 
+  /** Tells the objects that were sampled before {@code moment} what and whose they are. */
+  void name(SampledObjects objects, long moment) {
+    names.giveTo(objects, recording, from, moment);
+  }
+
   Periods affordablePeriods() {
-    return periods.affordable(until - from, cpu.size(), wall.size(), allocations.size());
+    return periods.affordable(until - from, cpu.size(), wall.size(), allocations.size(), sampledBytes);
   }
 
   private static boolean isWall(Event event) {
@@ -91,10 +100,10 @@ final class AsyncProfilerBatch {
     if (event instanceof AllocationSample) {
       AllocationSample allocation = (AllocationSample) event;
       sample.allocated = recording.classes.named(stacks.className(allocation.classId));
-      // The JVM samples each byte with the same chance, so a large object is the likelier.
-      double size = Math.max(allocation.allocationSize, 1);
-      sample.bytes = (long) (size / (1 - Math.exp(-size / periods.allocatedBytes)));
+      sample.bytes = (long) SampledObjects.weightOf(allocation.allocationSize, periods.allocatedBytes);
+      sampledBytes += allocation.allocationSize;
       allocations.add(sample);
+      names.add(event.tid, event.stackTraceId, sample);
     } else if (isWall(event)) {
       // A thread that stays asleep has one event for many ticks.
       sample.count = ((ExecutionSample) event).samples;

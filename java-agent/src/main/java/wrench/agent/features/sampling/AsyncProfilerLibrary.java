@@ -16,6 +16,7 @@ import wrench.agent.config.Options;
 import wrench.agent.core.AgentThread;
 import wrench.agent.hotspot.BootClasses;
 import wrench.agent.hotspot.JvmFlags;
+import wrench.agent.hotspot.LiveObjectTable;
 import wrench.agent.hotspot.PrivateFiles;
 
 /** The one copy of async-profiler that this agent loads. The JVM can never unload it. */
@@ -26,7 +27,8 @@ final class AsyncProfilerLibrary {
   private static final int NEWEST_KNOWN_JDK = 27;
 
   private static WrenchProbe0Sampler loaded;
-  private static boolean inUse;
+  private static LiveObjectTable liveObjects;
+ private static boolean inUse;
 
   private AsyncProfilerLibrary() {}
 
@@ -71,6 +73,11 @@ final class AsyncProfilerLibrary {
 
   static synchronized void release() {
     inUse = false;
+  }
+
+  /** Null where it cannot be found, as on macOS. */
+  static synchronized LiveObjectTable liveObjects() {
+    return liveObjects;
   }
 
   static void execute(String command) throws IOException {
@@ -132,12 +139,15 @@ final class AsyncProfilerLibrary {
       try {
         File copy = PrivateFiles.create(Path.of(folder), ownSuffix()).toFile();
         try {
-          try (InputStream in =
+          byte[] library;
+try (InputStream in =
                   AsyncProfilerLibrary.class.getClassLoader().getResourceAsStream(resource);
               OutputStream out = new FileOutputStream(copy)) {
-            in.transferTo(out);
+            out.write(library = in.readAllBytes());
           }
-          return new WrenchProbe0Sampler(copy.getAbsolutePath());
+          WrenchProbe0Sampler sampler = new WrenchProbe0Sampler(copy.getAbsolutePath());
+liveObjects = LiveObjectTable.find(library, copy.getName());
+return sampler;
         } finally {
           copy.delete();
         }

@@ -1,15 +1,18 @@
 package wrench.agent.features.sampling;
 
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.util.List;
 import java.nio.BufferUnderflowException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import wrench.agent.config.Mode;
 import wrench.agent.core.Recording;
 import wrench.agent.features.FeatureContext;
+import wrench.agent.features.SampledObjects;
+import wrench.agent.hotspot.LiveObjectTable;
+import wrench.agent.hotspot.Shutdowns;
 import wrench.agent.hotspot.PlatformThreads;
 import wrench.agent.hotspot.PrivateFiles;
 
@@ -25,20 +28,42 @@ final class AsyncProfilerSource implements SampleSource {
 
   private final Recording recording;
   private final SampleLog log;
-  private final boolean allocations;
+  private final SampledObjects objects;
   private final Thread main = PlatformThreads.oldest();
   private Periods next = Periods.FIRST;
   private Periods running;
+ private boolean allocations;
+
+ /** Null unless the sampled objects are followed. */
+ private LiveObjectTable liveObjects;
 
   /** The running batch's file, which has no name, so a killed JVM leaves nothing behind. */
-  private InputStream file;
+  private RandomAccessFile file;
+
+ private Finished finished;
 
   private long startedAt;
   private boolean stopped;
 
+  /** A batch that has been stopped, and not yet read. */
+  private static final class Finished {
+    final RandomAccessFile file;
+    final Periods periods;
+    final long from;
+    long until;
+
+    Finished(RandomAccessFile file, Periods periods, long from) {
+      this.file = file;
+      this.periods = periods;
+      this.from = from;
+    }
+  }
+
   private AsyncProfilerSource(FeatureContext context, SampleLog log) {
     recording = context.recording;
-    allocations = context.options.mode == Mode.SAMPLE;
+    allocations = context.options.mode == Mode.SAMPLE || context.options.survivors;
+objects = context.sampledObjects;
+liveObjects = context.options.survivors ? AsyncProfilerLibrary.liveObjects() : null;
     this.log = log;
   }
 
@@ -46,7 +71,7 @@ final class AsyncProfilerSource implements SampleSource {
     AsyncProfilerLibrary.acquire(context.options);
     AsyncProfilerSource source = new AsyncProfilerSource(context, log);
     try {
-      source.startBatch();
+      source.startFirstBatch();
       return source;
     } catch (IOException | InvalidPathException | SecurityException failure) {
       AsyncProfilerLibrary.release();
@@ -78,29 +103,36 @@ final class AsyncProfilerSource implements SampleSource {
       try {
         turn(false);
       } finally {
-        AsyncProfilerLibrary.release();
+        try {
+          letGoOfObjects();
+        } finally {
+          AsyncProfilerLibrary.release();
+        }
       }
     }
   }
 
   /** The next batch runs while this one is read, so this one's load sets the periods after that. */
   private void turn(boolean goOn) {
-    AsyncProfilerBatch batch = null;
-    try (InputStream finished = file) {
-      if (finished != null) {
+    try {
+      readFinished();
+      if (file != null) {
+        Finished ending = new Finished(file, running, startedAt);
+        objects.take();
+        objects.beforeStop();
         AsyncProfilerLibrary.execute("stop");
         file = null;
-        batch = new AsyncProfilerBatch(recording, running, startedAt, main);
+        ending.until = goOn ? System.nanoTime() : recording.startedAt + recording.elapsedNanos();
+        finished = ending;
       }
       if (goOn) {
+        deleteHandles(LiveObjectTable.SLOTS);
         startBatch();
+        if (finished != null) {
+          finished.until = startedAt;
+        }
       }
-      if (batch != null) {
-        batch.read(
-            bytesOf(finished), goOn ? startedAt : recording.startedAt + recording.elapsedNanos());
-        log.add(batch.samples());
-        next = batch.affordablePeriods();
-      }
+      readFinished();
     } catch (IOException | BufferUnderflowException | IllegalArgumentException failure) {
       recording.notes.warn(
           "samples-lost",
@@ -109,11 +141,84 @@ final class AsyncProfilerSource implements SampleSource {
     }
   }
 
-  private void startBatch() throws IOException {
-    File path = newFile();
-    InputStream opened = null;
+  /** If the heap fills meanwhile, the batch stays for another try: it may show what filled it. */
+  private void readFinished() throws IOException {
+    if (finished == null) {
+      return;
+    }
+    Finished ended = finished;
+    boolean done = true;
     try {
-      opened = new FileInputStream(path);
+      AsyncProfilerBatch batch = new AsyncProfilerBatch(recording, ended.periods, ended.from, main);
+      batch.read(bytesOf(ended.file), ended.until);
+      List<Sample> samples = batch.samples();
+      batch.name(objects, file != null ? ended.until : System.nanoTime());
+      next = batch.affordablePeriods();
+      finished = null;
+      log.add(samples);
+    } catch (OutOfMemoryError full) {
+      done = finished == null;
+      throw full;
+    } finally {
+      if (done) {
+        finished = null;
+        ended.file.close();
+      }
+    }
+  }
+
+  /** A JVM lets one agent sample its allocations, and another may have come first. */
+  private void startFirstBatch() throws IOException {
+    try {
+      startBatch();
+    } catch (IOException refused) {
+      if (!allocations) {
+        throw refused;
+      }
+      allocations = false;
+      liveObjects = null;
+      objects.follow(null, 0);
+      startBatch();
+      recording.notes.note(
+          "no-allocation-samples",
+          "async-profiler takes no allocation samples, because another agent in this JVM does."
+              + " `sampler: jfr` takes them from the flight recorder.");
+    }
+  }
+
+  /** A JVM that goes on must not be left with the handles. */
+  private void letGoOfObjects() {
+    synchronized (objects) {
+      for (int i = 0; i < objects.all.size(); i++) {
+        objects.letGo(objects.all.get(i), System.nanoTime());
+      }
+    }
+    try {
+      if (file != null) {
+        // A fault has left the last batch running.
+        AsyncProfilerLibrary.execute("stop");
+        file.close();
+      }
+      deleteHandles(Shutdowns.inProgress() ? Integer.MAX_VALUE : 0);
+    } catch (IOException refused) {
+      recording.notes.error("deleting weak handles", refused);
+    }
+  }
+
+  /** Each stop deletes a table's worth. No batch may be running. */
+  private void deleteHandles(int mayStay) throws IOException {
+    for (int left = objects.backlog(); left > mayStay; left -= LiveObjectTable.SLOTS) {
+      AsyncProfilerLibrary.execute("start,live,alloc=" + running.allocatedBytes);
+      objects.beforeStop();
+      AsyncProfilerLibrary.execute("stop");
+    }
+  }
+
+  private void startBatch() throws IOException {
+File path = newFile();
+RandomAccessFile opened = null;
+    try {
+      opened = new RandomAccessFile(path, "r");
       running = next.atAge(recording.elapsedNanos());
       // Unlike perf events, these timers take no file descriptor from the application.
       String timer = System.getProperty("os.name").equals("Linux") ? "ctimer" : "itimer";
@@ -127,9 +232,13 @@ final class AsyncProfilerSource implements SampleSource {
               + ",wall="
               + running.wallNanos
               + (allocations ? ",alloc=" + running.allocatedBytes : "")
-              + ",file="
+              + (liveObjects != null ? ",live" : "")
+ + ",file="
               + path;
-      AsyncProfilerLibrary.execute(command);
+      if (liveObjects != null) {
+objects.follow(liveObjects, running.allocatedBytes);
+}
+AsyncProfilerLibrary.execute(command);
       startedAt = System.nanoTime();
       file = opened;
     } finally {
@@ -149,10 +258,13 @@ final class AsyncProfilerSource implements SampleSource {
     }
   }
 
-  private static byte[] bytesOf(InputStream file) throws IOException {
-    if (HEAP_BYTES_PER_FILE_BYTE * file.available() > Runtime.getRuntime().maxMemory() / 4) {
+  private static byte[] bytesOf(RandomAccessFile file) throws IOException {
+    if (HEAP_BYTES_PER_FILE_BYTE * file.length() > Runtime.getRuntime().maxMemory() / 4) {
       throw new IOException("reading them could have filled the heap. Raise -Xmx.");
     }
-    return file.readAllBytes();
+    byte[] bytes = new byte[(int) file.length()];
+file.seek(0);
+file.readFully(bytes);
+return bytes;
   }
 }

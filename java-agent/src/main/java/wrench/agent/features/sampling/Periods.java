@@ -1,6 +1,7 @@
 package wrench.agent.features.sampling;
 
 import wrench.agent.features.Pace;
+import wrench.agent.hotspot.JvmFlags;
 
 /** How often to sample. A short run needs dense samples; a long or a busy one has plenty. */
 final class Periods {
@@ -22,7 +23,14 @@ final class Periods {
   private static final double SAMPLES_A_SECOND = 500;
 
   /** Each costs its thread a walk of the stack. */
-  private static final double ALLOCATION_SAMPLES_A_SECOND = 150;
+  private static final double ALLOCATION_SAMPLES_A_SECOND = 300;
+
+  /**
+   * ZGC's young collections keep an object that has a weak handle, so the sampled objects must stay
+   * a small part of the heap.
+   */
+  private static final double SAMPLED_BYTES_A_SECOND =
+      JvmFlags.has("-XX:+UseZGC") ? Runtime.getRuntime().maxMemory() / 64.0 : Double.MAX_VALUE;
 
   final long cpuNanos;
   final long wallNanos;
@@ -35,12 +43,12 @@ final class Periods {
   }
 
   /** Those at which a batch that took so many samples of each kind would have taken few enough. */
-  Periods affordable(long batchNanos, int cpu, int wall, int allocations) {
+  Periods affordable(long batchNanos, int cpu, int wall, int allocations, long sampledBytes) {
     double seconds = Math.max(batchNanos, USUAL_NANOS) / 1e9;
     return new Periods(
         cpuNanos * (cpu / seconds / SAMPLES_A_SECOND),
         wallNanos * (wall / seconds / SAMPLES_A_SECOND),
-        allocatedBytes * (allocations / seconds / ALLOCATION_SAMPLES_A_SECOND));
+        allocatedBytes / seconds * Math.max(allocations / ALLOCATION_SAMPLES_A_SECOND, sampledBytes / SAMPLED_BYTES_A_SECOND));
   }
 
   /** These, but no denser than a recording of this age needs. */

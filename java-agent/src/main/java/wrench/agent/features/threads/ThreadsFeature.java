@@ -4,8 +4,9 @@ import java.util.List;
 import wrench.agent.features.Feature;
 import wrench.agent.features.FeatureContext;
 import wrench.agent.features.Monitor;
+import wrench.agent.rewrite.ThreadHooks;
 
-/** Each thread's states and meters over time. */
+/** Each thread's states and meters over time, and who started it. */
 public final class ThreadsFeature implements Feature {
   /** It outlives recordings, because changing Thread costs the JIT some of its work. */
   private ThreadExitHook exitHook;
@@ -21,7 +22,7 @@ public final class ThreadsFeature implements Feature {
     if (exitHook == null) {
       exitHook = new ThreadExitHook(context.instrumentation);
     }
-    return List.of(new ThreadMonitor(context, exitHook));
+    return List.of(new StartMonitor(context), new ThreadMonitor(context, exitHook));
   }
 
   @Override
@@ -30,5 +31,6 @@ public final class ThreadsFeature implements Feature {
       exitHook.remove();
       exitHook = null;
     }
+    ThreadHooks.remove();
   }
 }

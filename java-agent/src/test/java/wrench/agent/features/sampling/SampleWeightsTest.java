@@ -71,9 +71,9 @@ class SampleWeightsTest {
     Periods usual = Periods.FIRST.atAge(60_000 * MILLI);
     assertEquals(10 * MILLI, usual.cpuNanos);
     assertTrue(Periods.FIRST.atAge(0).cpuNanos < usual.cpuNanos);
-    Periods busy = usual.affordable(1000 * MILLI, 2000, 0, 0).atAge(60_000 * MILLI);
+    Periods busy = usual.affordable(1000 * MILLI, 2000, 0, 0, 0).atAge(60_000 * MILLI);
     assertEquals(40 * MILLI, busy.cpuNanos);
-    assertEquals(10 * MILLI, busy.affordable(1000 * MILLI, 5, 0, 0).atAge(60_000 * MILLI).cpuNanos);
+    assertEquals(10 * MILLI, busy.affordable(1000 * MILLI, 5, 0, 0, 0).atAge(60_000 * MILLI).cpuNanos);
   }
 
   @Test

@@ -1,0 +1,1 @@
+"""What stays in the heap, how it grows, and what holds it."""

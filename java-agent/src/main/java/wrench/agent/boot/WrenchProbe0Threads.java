@@ -1,0 +1,36 @@
+package wrench.agent.boot;
+
+import java.util.function.Consumer;
+import wrench.agent.jdk.Hidden;
+
+/** What the JDK's threads call when one is started, and when one dies of an exception. */
+public final class WrenchProbe0Threads {
+  public static volatile Consumer<Thread> onStart;
+  public static volatile Consumer<Throwable> onOutOfMemory;
+
+  private WrenchProbe0Threads() {}
+
+  @Hidden
+  public static void started(Thread thread) {
+    try {
+      Consumer<Thread> listener = onStart;
+      if (listener != null) {
+        listener.accept(thread);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // The thread runs, so its start must not seem to have failed.
+    }
+  }
+
+  @Hidden
+  public static void uncaught(Throwable fault) {
+    try {
+      Consumer<Throwable> listener = onOutOfMemory;
+      if (listener != null && fault instanceof OutOfMemoryError) {
+        listener.accept(fault);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // The application's own handler comes next.
+    }
+  }
+}

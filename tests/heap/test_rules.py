@@ -1,0 +1,107 @@
+"""The leak rule and the folding of chains, on series and paths whose meaning is known."""
+
+import pytest
+
+from instrumenter.analysis.findings.heap_remarks import cannot_tell
+from instrumenter.analysis.heap.holders import folded
+from instrumenter.profile import Profile
+from instrumenter.storage.checks import to_data
+
+MB = 1_000_000
+SAMPLE_BYTES = 200_000
+
+
+def recorded(megabytes, whole, ages=None, seconds=1.0, last="collection"):
+    """One site, with a census every so many seconds. `whole` lists the censuses that are."""
+    censuses = [
+        [0, round((at + 1) * seconds * 1e9), (size + 20) * MB, at in whole, "collection"]
+        for at, size in enumerate(megabytes)
+    ]
+    censuses[-1][-1] = last
+    steps = [
+        n for at, mb in enumerate(megabytes) for n in (at, mb * MB, mb, mb * MB // SAMPLE_BYTES)
+    ]
+    by_age = ages and [max(whole), *(each * MB for each in ages)]
+    tables = {
+        "classes": (["name"], [["[B"]]),
+        "frames": (["class", "name", "file", "line"], [["a.Shop", "keep", "Shop.java", 7]]),
+        "stacks": (["parent", "frame"], [[None, 0]]),
+        "censuses": (["recording", "time_ns", "heap_bytes", "whole", "occasion"], censuses),
+        "heap": (["recording", "time_ns", "bytes", "whole"], [row[:4] for row in censuses]),
+        "holders": (
+            ["recording", "class_ref", "stack", "root", "links", "time_ns", "count"],
+            [[0, 0, 0, "", ["static a.Shop#ALL", "a.Bag#<b>"], 0, 1]],
+        ),
+        "survivors": (
+            ["recording", "class_ref", "stack", "steps", "ages"],
+            [[0, 0, 0, steps, by_age]],
+        ),
+    }
+    recording = {
+        "duration_ns": censuses[-1][1],
+        "jvm": {"max_heap_bytes": 1320 * MB},
+        "heap": {"source": "async-profiler"},
+    }
+    shaped = {name: {"columns": columns, "rows": rows} for name, (columns, rows) in tables.items()}
+    return Profile(to_data({"version": 2, "recordings": [recording], "tables": shaped}))
+
+
+def verdict(profile):
+    if any(row["kind"] == "leak" for row in profile.rows("findings")):
+        return "leak"
+    return "cannot tell" if cannot_tell(profile) else "none"
+
+
+RISING = list(range(10, 110, 10))
+
+
+@pytest.mark.parametrize(
+    ("expected", "profile"),
+    [
+        ("leak", recorded(RISING, [9])),
+        ("leak", recorded([0, 0, 0, 0, 10, 20, 30, 40, 50, 60], [9])),
+        ("leak", recorded([*RISING, 0], [7, 10], last="exit")),
+        # The line's garbage in the old generation hides the trend, but the living are of all ages.
+        ("leak", recorded([50, 100, 150, 200, 250, 300, 350, 80], [7], [20, 20, 20, 20])),
+        ("leak", recorded([80], [0], [20, 20, 20, 20], seconds=5)),
+        # A cache whose evicted entries lay in the old generation.
+        ("none", recorded([*RISING[:-1], 20], [9], [0, 0, 0, 20])),
+        ("none", recorded([10, 20, 30, 40, 50, 60, 60, 60, 60, 60], [9], [25, 25, 10, 0])),
+        ("none", recorded([10, 10, 10, 10, 9, 10, 11, 11, 12, 12], range(10))),
+        ("none", recorded([80], [0], [10, 10, 20, 40], seconds=5)),
+        ("cannot tell", recorded(RISING, [])),
+        ("cannot tell", recorded(RISING, [1])),
+        ("cannot tell", recorded(RISING, [9], [25, 25, 25, 25], seconds=0.1)),
+        ("cannot tell", recorded([50], [])),
+    ],
+)
+def test_only_growth_that_lasts_and_is_confirmed_is_a_leak(expected, profile):
+    assert verdict(profile) == expected
+
+
+def test_a_leak_has_its_line_its_rate_and_the_time_left():
+    (finding,) = recorded(RISING, [9]).rows("findings")
+    assert finding["headline"] == (
+        "Shop.keep (Shop.java:7) leaks ~10.0 MB a second, which fills the heap of 1.32 GB in "
+        "~2 minutes."
+    )
+
+
+@pytest.mark.parametrize(
+    ("links", "chain"),
+    [
+        (
+            "a.Loader#classes|static a.Shop#SEEN|java.util.HashSet#map|java.util.HashMap#table|"
+            "[Ljava.util.HashMap$Node;|java.util.HashMap$Node#key|a.Item#name",
+            "a.Shop.SEEN|java.util.HashSet|a.Item.name",
+        ),
+        (
+            "static a.Shop#BY_DAY|a.Shop$1#table|[Ljava.util.HashMap$Node;|"
+            "java.util.LinkedHashMap$Entry#value|java.util.ArrayList#elementData|[Ljava.lang.Object;",
+            "a.Shop.BY_DAY|a.Shop$1|java.util.ArrayList",
+        ),
+        ("a.Job#parts|[La.Part;", "[stack variable]|a.Job.parts|a.Part[]"),
+    ],
+)
+def test_a_chain_starts_at_its_static_field_and_hides_the_insides_of_collections(links, chain):
+    assert folded("Stack Variable", links.split("|")) == chain.split("|")
