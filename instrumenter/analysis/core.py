@@ -41,6 +41,7 @@ class Analysis:
         self.window: tuple[int, int] | None = None  # if it holds only that part of the time
         self.routes: tuple[str, ...] | None = None  # if it holds only the work done for these
         self.request: KeptRequest | None = None  # or for this one of their requests
+        self.shows_library_allocations = True
         self._results: dict[object, Any] = {}
 
     @property

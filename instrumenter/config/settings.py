@@ -29,6 +29,8 @@ class Config:
     interval: int | None = None
     threads: int | None = None
     gc: int | None = None
+    survivors: bool | None = None
+    heap: bool | None = None
     locks: str | None = None
     locks_interval: int | None = None
     requests: bool | None = None
@@ -110,7 +112,7 @@ def _monitor(word: str) -> int | None:
 
 
 def _switch(word: str) -> bool:
-    if word not in _YES + _NO:
+    if word not in (*_YES, *_NO):
         raise ValueError("write true or false")
     return word in _YES
 
@@ -132,6 +134,8 @@ _READERS: dict[str, Callable[[str], object]] = {
     "interval": _interval,
     "threads": _monitor,
     "gc": _monitor,
+    "survivors": _switch,
+    "heap": _switch,
     "locks": _choice("contention", "trace", "off", yes="contention"),
     "locks_interval": _interval,
     "requests": _switch,

@@ -21,6 +21,7 @@ from instrumenter.errors import WrenchError
 from instrumenter.live import calls, dialogs, locks, routes
 from instrumenter.live.collectors import GcPane
 from instrumenter.live.feed import DATA_TABS, Feed
+from instrumenter.live.heap import MemoryPane
 from instrumenter.live.output import OutputPane, Streams
 from instrumenter.live.pane import Pane, TablePane
 from instrumenter.live.settings import ConfigPane
@@ -84,7 +85,7 @@ class LiveApp(TerminalApp[bool]):
         self.panes: dict[str, Pane] = {
             "routes": TablePane(routes.ROUTES),
             "cpu": TablePane(calls.rows_level(calls.CPU)),
-            "memory": TablePane(calls.rows_level(calls.MEMORY)),
+            "memory": MemoryPane(),
             "threads": ThreadsPane(),
             "locks": TablePane(locks.LOCKS),
             "gc": GcPane(),

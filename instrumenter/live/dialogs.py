@@ -21,7 +21,8 @@ _HELP = """\
   t        the threads of the row or site
   /        find;  n  next,  N  previous
 [b]Routes[/]     Enter  slowest requests, then tree, then lines    s  statements
-[b]Threads[/]    b  blocked threads    o  wrench's own threads
+[b]Memory[/]     h  the heap and its survivors;  then f  their flame graph
+[b]Threads[/]    b  blocked threads    s  who starts threads    o  wrench's own
 [b]GC[/]         ← →  choose a collector
 [b]Config[/]     Tab  next field    Ctrl-R  apply    Ctrl-S  save as YAML
            Ctrl-T  what is instrumented    Esc  leave the field

@@ -3,6 +3,7 @@
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings import (
     hot_lines,
+    leak,
     lock_misuse,
     lock_order,
     memory,
@@ -15,6 +16,7 @@ _MOST_OF_A_KIND = 20
 # The gravest first.
 _RULES = (
     lock_order.deadlock,
+    leak.leak,
     lock_order.lock_order,
     lock_misuse.split_lock,
     lock_misuse.shared_constant_lock,

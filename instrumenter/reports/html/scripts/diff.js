@@ -34,10 +34,18 @@ const routes = explorer([
   { id: "sql", label: "Statements", keys: ["name", "route"] },
 ]);
 
+const survivors = explorer([{ id: "survivors", label: "Survivors, of all threads" }]);
+
 start([
   { id: "summary", title: "Summary", build: diffSummary },
   ...(hasSection("routes") ? [{ id: "routes", title: "Routes", build: routes }] : []),
   { id: "flame", title: "Flame graph", build: flameTab(DiffPainter, WIDTHS) },
   { id: "methods", title: "Methods", build: methods },
   { id: "allocations", title: "Allocations", build: classes },
+  { id: "heap", title: "Heap", build: survivors },
+  {
+    id: "threads",
+    title: "Threads",
+    build: explorer([{ id: "thread-starts", label: "Thread starts" }]),
+  },
 ]);

@@ -11,6 +11,7 @@ import wrench.agent.features.allocations.AllocationsFeature;
 import wrench.agent.features.calls.CallsFeature;
 import wrench.agent.features.cost.CostFeature;
 import wrench.agent.features.gc.GcFeature;
+import wrench.agent.features.heap.HeapFeature;
 import wrench.agent.features.locks.LocksFeature;
 import wrench.agent.features.requests.RequestsFeature;
 import wrench.agent.features.sampling.SamplingFeature;
@@ -27,6 +28,7 @@ final class Features {
       List.of(
           new CallsFeature(),
           new SamplingFeature(),
+ new HeapFeature(),
           new SqlFeature(),
           new RequestsFeature(),
           new LocksFeature(),
