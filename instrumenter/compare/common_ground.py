@@ -23,6 +23,7 @@ def comparable(profile: Analysis, other: Analysis) -> Analysis:
     part = type(profile)(data, profile.path)
     part.whole, part.jvms, part.thread_indexes = profile.whole, profile.jvms, profile.thread_indexes
     part.window, part.read_with = profile.window, profile.read_with
+    part.routes, part.request = profile.routes, profile.request
     part.shows_library_allocations = False
     return part
 

@@ -288,7 +288,7 @@ class Comparison:
                 row["by_chance"].append(figure.percent_field)
 
     def _why_empty(self, base: View, after: Analysis) -> str:
-        for side, profile in zip(_SIDES, (self.before, after), strict=True):
+        for side, profile in zip(SIDES, (self.before, after), strict=True):
             if not has_recorded(profile, base.name):
                 return f"{profile.path or side} has nothing to compare. {base.why_empty(profile)}"
         if not base.rows(after, Query()) and not base.rows(self.before, Query()):

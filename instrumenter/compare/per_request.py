@@ -54,7 +54,7 @@ class OneRoute(Comparison):
     as `after` had, the two are compared, and only then is each figure divided."""
 
     def __init__(self, whole: PerRequest, route: str) -> None:
-        super().__init__(*(routes_part(side, [route]) for side in (whole.before, whole.after)))
+        super().__init__(routes_part(whole.before, [route]), routes_part(whole.after, [route]))
         self._paths = whole._paths
         self.requests = [_requests(side).get(route, 0) for side in (whole.before, whole.after)]
         before = route_totals(whole.before).get(route)

@@ -30,6 +30,8 @@ _OF_THREADS = (
     "allocations",
     "allocation_sites",
     "allocation_samples",
+    "arrays",
+    "array_sites",
 )
 _OF_NO_ROUTE = ("lock_uses", "lock_evidence", "gc")
 
