@@ -1,4 +1,4 @@
-"""The benchmarks of docs/overhead.md, for an idle machine: over an hour, or five minutes."""
+"""Measures docs/internals/overhead.md on an idle machine: in over an hour, or five minutes."""
 
 import argparse
 

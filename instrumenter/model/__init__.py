@@ -1,4 +1,4 @@
-"""The raw observations of a profile: a typed row for each table of docs/file-format.md.
+"""The raw observations of a profile: a typed row for each table of docs/internals/file-format.md.
 
 The annotations are also what the reader checks. A column that is missing or null takes its field's
 default, and a field with no default is required.

@@ -1,4 +1,4 @@
-"""A typed row for each table of docs/monitor-tables.md."""
+"""A typed row for each table of docs/internals/monitor-tables.md."""
 
 from typing import NamedTuple
 

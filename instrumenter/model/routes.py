@@ -1,4 +1,4 @@
-"""A typed row for each table of requests and statements. See docs/file-format.md."""
+"""A typed row for each table of requests and statements. See docs/internals/file-format.md."""
 
 from typing import NamedTuple
 

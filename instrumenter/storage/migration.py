@@ -1,4 +1,4 @@
-"""Brings a version-1 file into today's model. docs/file-format.md has the differences."""
+"""Brings a version-1 file into today's model. docs/internals/file-format.md has the differences."""
 
 from typing import NamedTuple
 

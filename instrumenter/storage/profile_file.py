@@ -1,4 +1,4 @@
-"""Reads and writes `.wrench` files (docs/file-format.md)."""
+"""Reads and writes `.wrench` files (docs/internals/file-format.md)."""
 
 import gc
 import json

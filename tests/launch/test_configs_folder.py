@@ -7,7 +7,7 @@ from instrumenter.recording.dry_run import check_patterns
 from tests.support import ROOT, default_jdk
 
 CONFIGS = sorted((ROOT / "configs").glob("*.yaml"))
-MANUAL = (ROOT / "docs" / "config.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "reference" / "config.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.stem)

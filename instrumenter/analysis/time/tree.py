@@ -1,4 +1,4 @@
-"""The tree of time: clocks give totals, and samples give proportions. See docs/time.md.
+"""The tree of time: clocks give totals, and samples give proportions. See docs/internals/time.md.
 
 Nothing else computes time. Every view, export and page is a sum over what `self_times` returns.
 """
