@@ -7,7 +7,8 @@ import wrench.agent.jdk.Hidden;
 
 /**
  * Counts arrays. A site is one number for a method, a line, an element type and a number of
- * dimensions. The cells of busy sites are found by their site and thread; the {@link #sink} has all.
+ * dimensions. The cells of busy sites are found by their site and thread; the {@link #sink} has
+ * all.
  */
 public abstract class WrenchProbe0Arrays {
   public static final int METHOD_SHIFT = 44;

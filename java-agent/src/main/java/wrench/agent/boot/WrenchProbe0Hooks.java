@@ -3,7 +3,9 @@ package wrench.agent.boot;
 import wrench.agent.jdk.DontInline;
 import wrench.agent.jdk.Hidden;
 
-/** What hooked methods of libraries and of the JDK call. Nothing of wrench's is thrown from here. */
+/**
+ * What hooked methods of libraries and of the JDK call. Nothing of wrench's is thrown from here.
+ */
 public abstract class WrenchProbe0Hooks {
   /** Null while no session has hooks. */
   public static volatile WrenchProbe0Hooks sink;

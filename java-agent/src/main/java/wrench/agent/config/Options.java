@@ -34,8 +34,8 @@ public final class Options {
   public final long intervalMillis;
   public final long threadsMillis;
   public final long gcMillis;
- public final boolean survivors;
- public final boolean heap;
+  public final boolean survivors;
+  public final boolean heap;
   public final String locks;
   public final long locksMillis;
   public final boolean requests;
@@ -72,8 +72,9 @@ public final class Options {
     intervalMillis = number("interval", 1000, 1);
     threadsMillis = number("threads", intervalMillis, 0);
     gcMillis = number("gc", intervalMillis, 0);
-heap = choice("heap", "false", "true").equals("true");
-survivors = (choice("survivors", "true", "false").equals("true") && mode.takesSamples()) || heap;
+    heap = choice("heap", "false", "true").equals("true");
+    survivors =
+        (choice("survivors", "true", "false").equals("true") && mode.takesSamples()) || heap;
     locks = choice("locks", "contention", "trace", "off");
     locksMillis = number("locks_interval", intervalMillis, 1);
     entryPoints = all("entry_points");
@@ -119,8 +120,8 @@ survivors = (choice("survivors", "true", "false").equals("true") && mode.takesSa
     config.put("threads", threadsMillis == 0 ? Boolean.FALSE : threadsMillis + "ms");
     config.put("gc", gcMillis == 0 ? Boolean.FALSE : gcMillis + "ms");
     config.put("survivors", survivors);
-config.put("heap", heap);
-config.put("locks", locks);
+    config.put("heap", heap);
+    config.put("locks", locks);
     config.put("requests", requests);
     config.put("entry_points", entryPoints);
     config.put("sql", sql);
@@ -131,7 +132,7 @@ config.put("locks", locks);
 
   private static List<String> ownPackages(boolean matchMethods) {
     List<String> patterns = new ArrayList<>();
-for (String ofClasses : OwnPackages.ofThisJvm()) {
+    for (String ofClasses : OwnPackages.ofThisJvm()) {
       patterns.add(matchMethods ? "(?:" + ofClasses + ")\\.[^.]+" : ofClasses);
     }
     return patterns;

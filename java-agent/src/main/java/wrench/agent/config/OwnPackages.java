@@ -33,7 +33,7 @@ public final class OwnPackages {
   private static final Set<String> RELOCATIONS =
       words("relocated repackaged shade shaded third_party thirdparty vendored");
 
-private static volatile List<String> ofThisJvm;
+  private static volatile List<String> ofThisJvm;
 
   private OwnPackages() {}
 

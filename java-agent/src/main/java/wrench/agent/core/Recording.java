@@ -93,7 +93,7 @@ public final class Recording {
         stoppedAt = System.nanoTime();
         stopped = true;
         CounterRow.uninstallAll();
-ArrayCounter.deactivate();
+        ArrayCounter.deactivate();
         liveAtStop = captureLive(stoppedAt);
         PlainRow.handOn(this);
       }

@@ -18,9 +18,9 @@ final class SpilledCounts {
     }
     for (ClassInfo type : recording.classes.all()) {
       type.spilled.add(-type.spilled.get());
-type.spilledArrays.add(-type.spilledArrays.get());
-type.spilledBytes.add(-type.spilledBytes.get());
-type.spilledStarts.add(-type.spilledStarts.get());
+      type.spilledArrays.add(-type.spilledArrays.get());
+      type.spilledBytes.add(-type.spilledBytes.get());
+      type.spilledStarts.add(-type.spilledStarts.get());
     }
   }
 
@@ -28,8 +28,8 @@ type.spilledStarts.add(-type.spilledStarts.get());
   ThreadLog asLog() {
     log.tallies.clear();
     log.allocations.clear();
-log.arrays.clear();
-log.threadStarts.clear();
+    log.arrays.clear();
+    log.threadStarts.clear();
     boolean any = false;
     for (MethodInfo method : recording.methods.all()) {
       if (method.spilledCalls.get() > 0) {

@@ -141,9 +141,9 @@ public final class ThreadLog {
     sites.clear();
     allocations.clear();
     allocationSites.clear();
-arrays.clear();
-arraySites.clear();
-threadStarts.clear();
+    arrays.clear();
+    arraySites.clear();
+    threadStarts.clear();
     samples.clear();
     allocationSamples.clear();
     group.members += members;

@@ -90,7 +90,8 @@ public final class HookDispatch {
     Hook hook = Hook.byId(id);
     Advice owner = (Advice) hook.owner;
     FeatureContext current = context;
-    if (current == null || (entry && !(hooks.isLive(hook) && owner.concerns(hook.action, first, second)))) {
+    if (current == null
+        || (entry && !(hooks.isLive(hook) && owner.concerns(hook.action, first, second)))) {
       return null;
     }
     ThreadState state = SlowPath.guard(current.recording);
@@ -107,7 +108,10 @@ public final class HookDispatch {
         Worker worker = current.routes.open().workerOf(state);
         return owner.enter(hook.action, worker, first, second);
       }
-    } catch (ReflectiveOperationException | ClassCastException | LinkageError | SecurityException misfit) {
+    } catch (ReflectiveOperationException
+        | ClassCastException
+        | LinkageError
+        | SecurityException misfit) {
       hooks.turnOff(owner, misfit.toString());
     } catch (RuntimeException | OutOfMemoryError fault) {
       notes.error("a hook for " + owner, fault);
@@ -140,19 +144,19 @@ public final class HookDispatch {
   }
 
   private void reachOnOwnThread(Hook.Stage stage, int bit) {
-      new AgentThread("hooks") {
-        @Override
-        protected void work() {
-          loaded.reach(stage);
-          done(bit);
-        }
+    new AgentThread("hooks") {
+      @Override
+      protected void work() {
+        loaded.reach(stage);
+        done(bit);
+      }
 
-        @Override
-        protected void failed(Throwable fault) {
-          done(bit);
-          notes.error("putting in hooks", fault);
-        }
-      }.launch();
+      @Override
+      protected void failed(Throwable fault) {
+        done(bit);
+        notes.error("putting in hooks", fault);
+      }
+    }.launch();
   }
 
   private synchronized void done(int bit) {

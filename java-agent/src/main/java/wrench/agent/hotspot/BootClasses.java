@@ -13,8 +13,8 @@ public final class BootClasses {
 
   public static void defineProbes() {
     define("WrenchProbe0Row");
- define("WrenchProbe0Cell");
- define("WrenchProbe0Arrays");
+    define("WrenchProbe0Cell");
+    define("WrenchProbe0Arrays");
     define("WrenchProbe0");
   }
 

@@ -25,7 +25,8 @@ public final class ElfSymbols {
       int first = file.getInt(section + 0x18);
       int end = first + file.getInt(section + 0x20);
       for (int symbol = first; symbol < end; symbol += SYMBOL_BYTES) {
-        if (file.getLong(symbol + 16) == size && spells(library, names + file.getInt(symbol), name)) {
+        if (file.getLong(symbol + 16) == size
+            && spells(library, names + file.getInt(symbol), name)) {
           return file.getLong(symbol + 8);
         }
       }

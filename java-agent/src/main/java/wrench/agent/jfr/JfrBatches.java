@@ -13,15 +13,16 @@ import wrench.agent.hotspot.DefaultZone;
 import wrench.agent.hotspot.EarlySettings;
 
 /**
- * Runs the flight recorder as a series of recordings, each with its own file. Where they can,
- * they stay in the recorder's memory until the disk is known to have room.
+ * Runs the flight recorder as a series of recordings, each with its own file. Where they can, they
+ * stay in the recorder's memory until the disk is known to have room.
  *
  * <p>The recorder's own shutdown hook destroys it, so every call into it holds the lock that the
  * JVM's shutdown takes first. No caller may hold a lock that the agent's exit needs.
  */
 final class JfrBatches {
   /** In memory, the JDKs between these forget a thread that has ended, and so lose its events. */
-  private static final boolean CAN_STAY_IN_MEMORY = Runtime.version().feature() == 11 || Runtime.version().feature() >= 21;
+  private static final boolean CAN_STAY_IN_MEMORY =
+      Runtime.version().feature() == 11 || Runtime.version().feature() >= 21;
 
   final Object shutdownLock = Class.forName(Object.class.getModule(), "java.lang.Shutdown");
 
@@ -62,9 +63,11 @@ final class JfrBatches {
     volatile boolean closed;
 
     /** The recorder's own shutdown hook may have stopped it, and written its file. */
-boolean runsInMemory() { return isIn(RecordingState.RUNNING) && !recorder.isToDisk(); }
+    boolean runsInMemory() {
+      return isIn(RecordingState.RUNNING) && !recorder.isToDisk();
+    }
 
-boolean isIn(RecordingState state) {
+    boolean isIn(RecordingState state) {
       return recorder != null && recorder.getState() == state;
     }
   }
@@ -193,7 +196,7 @@ boolean isIn(RecordingState state) {
       disk.requireRoom();
       return true;
     } catch (IOException full) {
-disk.releaseRoom();
+      disk.releaseRoom();
       if (running != null && running.runsInMemory()) {
         writeNoMore(running);
         running.ran = false;
@@ -237,10 +240,10 @@ disk.releaseRoom();
               }
             } finally {
               for (Batch batch : all) {
-              if (batch.isIn(RecordingState.RUNNING)) {
-                hasRoom(batch);
+                if (batch.isIn(RecordingState.RUNNING)) {
+                  hasRoom(batch);
+                }
               }
-            }
             }
           }
         };
@@ -248,7 +251,7 @@ disk.releaseRoom();
   }
 
   private void leaveRecorder() {
-disk.releaseRoom();
+    disk.releaseRoom();
     if (joined) {
       FlightRecorder.removeListener(others);
     }
@@ -264,7 +267,9 @@ disk.releaseRoom();
     all.add(batch);
     try {
       batch.file = disk.newFile();
-if (!CAN_STAY_IN_MEMORY) { disk.reserveRoom(); }
+      if (!CAN_STAY_IN_MEMORY) {
+        disk.reserveRoom();
+      }
       if (!joined) {
         joined = true;
         joinRecorder();
@@ -285,7 +290,7 @@ if (!CAN_STAY_IN_MEMORY) { disk.reserveRoom(); }
     batch.settings = batch.recorder.getSettings();
     batch.recorder.setSettings(DormantEvents.added(batch.settings, alone));
     batch.recorder.setToDisk(!alone || !CAN_STAY_IN_MEMORY);
-JfrSetup.writeOnlyWhenFull(recording.classes.instrumentation, batch.recorder);
+    JfrSetup.writeOnlyWhenFull(recording.classes.instrumentation, batch.recorder);
     batch.recorder.start();
     started++;
     batch.startedAt = System.nanoTime() - recording.startedAt;

@@ -15,8 +15,8 @@ import wrench.agent.hotspot.PrivateFiles;
 final class JfrDisk {
   private static final long LEAST_FREE_BYTES = 100L << 20;
   private static final int RESERVED_BYTES = 8 << 20;
-private static final int BLOCK_BYTES = 128 << 10;
-private static final String REPOSITORY = "repository=";
+  private static final int BLOCK_BYTES = 128 << 10;
+  private static final String REPOSITORY = "repository=";
 
   private final File temporary = new File(System.getProperty("java.io.tmpdir"));
   private final File repository = repository(temporary);
@@ -24,7 +24,7 @@ private static final String REPOSITORY = "repository=";
   /** A file with no name, whose room on the disk is the recorder's last resort. */
   private OutputStream reserve;
 
-private File undeleted;
+  private File undeleted;
 
   JfrDisk() {}
 

@@ -33,7 +33,8 @@ final class JfrSetup {
   /** On disk it would write every second, and so meet a full disk before wrench has. */
   static void writeOnlyWhenFull(Instrumentation instrumentation, jdk.jfr.Recording batch) {
     try {
-      Class<?> type = JdkInternals.open(instrumentation, "jdk.jfr", "jdk.jfr.internal.PlatformRecording");
+      Class<?> type =
+          JdkInternals.open(instrumentation, "jdk.jfr", "jdk.jfr.internal.PlatformRecording");
       JdkInternals.open(instrumentation, "jdk.jfr", "jdk.jfr.Recording");
       Object internal = JdkInternals.field(jdk.jfr.Recording.class, "internal").get(batch);
       JdkInternals.field(type, "flushInterval").set(internal, null);

@@ -142,7 +142,10 @@ public class Hook {
     for (String signature : methods) {
       if (signature.startsWith(method.name)
           && method.desc.regionMatches(
-              0, signature, method.name.length(), Math.max(signature.length() - method.name.length(), 1))) {
+              0,
+              signature,
+              method.name.length(),
+              Math.max(signature.length() - method.name.length(), 1))) {
         return true;
       }
     }
@@ -150,7 +153,8 @@ public class Hook {
   }
 
   /** The first that has one of the descriptors, or null. */
-  protected static AnnotationNode annotationOf(List<AnnotationNode> present, String... descriptors) {
+  protected static AnnotationNode annotationOf(
+      List<AnnotationNode> present, String... descriptors) {
     for (int i = 0; present != null && i < present.size(); i++) {
       for (String descriptor : descriptors) {
         if (present.get(i).desc.equals(descriptor)) {

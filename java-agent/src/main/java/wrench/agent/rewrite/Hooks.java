@@ -189,7 +189,9 @@ public final class Hooks {
       return null;
     } catch (IllegalArgumentException | IndexOutOfBoundsException unreadable) {
       if (names(className.replace('.', '/'))) {
-        turnOff(byClass.get(className.replace('.', '/')).get(0).owner, "wrench cannot read " + className);
+        turnOff(
+            byClass.get(className.replace('.', '/')).get(0).owner,
+            "wrench cannot read " + className);
       }
       return null;
     }

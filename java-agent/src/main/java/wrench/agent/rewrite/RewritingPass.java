@@ -90,7 +90,8 @@ final class RewritingPass extends ClassVisitor {
   }
 
   private MethodVisitor withArrayProbes(MethodVisitor next, Outcome method) {
-    if (!job.withoutArrays.isEmpty() && job.withoutArrays.contains(method.name + method.descriptor)) {
+    if (!job.withoutArrays.isEmpty()
+        && job.withoutArrays.contains(method.name + method.descriptor)) {
       method.reason = SkipRules.ARRAYS_NOT_COUNTED;
       return next;
     }
@@ -184,7 +185,6 @@ final class RewritingPass extends ClassVisitor {
         job.outgrew(key, SkipRules.TOO_LARGE);
       } else if (lengthBefore <= MOST_COMPILED_BYTES
           && end.getOffset() > MOST_COMPILED_BYTES
-          
           && !method.name.equals("<clinit>")) {
         job.outgrew(key, SkipRules.TOO_LARGE_TO_COMPILE);
       }

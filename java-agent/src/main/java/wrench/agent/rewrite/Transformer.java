@@ -38,7 +38,12 @@ public final class Transformer implements ClassFileTransformer {
   private final Map<String, Boolean> seesProbes = new ConcurrentHashMap<>();
 
   public Transformer(
-      Selector selector, Mode mode, List<ExtraRewrite> extras, Hooks hooks, Methods methods, Notes notes) {
+      Selector selector,
+      Mode mode,
+      List<ExtraRewrite> extras,
+      Hooks hooks,
+      Methods methods,
+      Notes notes) {
     this.hooks = hooks;
     this.selector = selector;
     this.mode = mode;
@@ -80,7 +85,9 @@ public final class Transformer implements ClassFileTransformer {
       ProtectionDomain domain,
       byte[] bytes) {
     if (loader == OWN_LOADER
-        || (!selector.mayReachJdk() && Selector.isJdk(loader, module) && !hooks.names(internalName))) {
+        || (!selector.mayReachJdk()
+            && Selector.isJdk(loader, module)
+            && !hooks.names(internalName))) {
       return null;
     }
     ThreadState suspended = SlowPath.suspend();
@@ -147,7 +154,8 @@ public final class Transformer implements ClassFileTransformer {
     // After the probes, so that an entry point's own call lies within its request.
     byte[] hooked = hooks.apply(className, jdk, rewritten == null ? bytes : rewritten);
     if (hooked != null && !seesProbes(loader, Loaders.label(loader))) {
-      notes.warn("hook-off", className + " is not hooked: its class loader hides java.lang from it.");
+      notes.warn(
+          "hook-off", className + " is not hooked: its class loader hides java.lang from it.");
       return rewritten;
     }
     return hooked == null ? rewritten : hooked;

@@ -43,6 +43,8 @@ public class Observation implements Comparable<Observation> {
   }
 
   int compareTo(long thread, long moment) {
-    return threadId != thread ? Long.compare(threadId, thread) : Long.signum(at + seenAfter - moment);
+    return threadId != thread
+        ? Long.compare(threadId, thread)
+        : Long.signum(at + seenAfter - moment);
   }
 }

@@ -140,7 +140,9 @@ public final class Request implements Serving.Work {
   String routeSoFar() {
     String name = nameNow();
     String settled = route.get();
-    return settled != null ? settled : routes.routeNamed(name, template != null || httpMethod == null);
+    return settled != null
+        ? settled
+        : routes.routeNamed(name, template != null || httpMethod == null);
   }
 
   /** It is not among the slowest, or there is no room. Its route gets its figures all the same. */
@@ -159,7 +161,8 @@ public final class Request implements Serving.Work {
       own.swap(null, new Totals(routes.usualRows, true));
     }
     Totals totals = own.get();
-    Totals.Row row = totals == DROPPED ? null : totals.row(table, null, first, second, third, false);
+    Totals.Row row =
+        totals == DROPPED ? null : totals.row(table, null, first, second, third, false);
     if (row == null && totals != DROPPED) {
       if (routes.reserveForRequest(totals, table)) {
         row = totals.row(table, null, first, second, third, true);

@@ -9,7 +9,9 @@ public final class RouteNames {
 
   private RouteNames() {}
 
-  /** {@code template} is null where no framework gave one. Otherwise it fits the end of the path. */
+  /**
+   * {@code template} is null where no framework gave one. Otherwise it fits the end of the path.
+   */
   public static String of(String method, String target, String template) {
     StringBuilder name = new StringBuilder(64).append(method).append(' ');
     int start = name.length();

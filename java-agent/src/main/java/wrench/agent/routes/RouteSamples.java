@@ -30,15 +30,17 @@ public final class RouteSamples {
       long end = segment.end == 0 ? System.nanoTime() : segment.end;
       place(segment.threadId, segment.start, end, segment, null, segment.pool, segment.origin);
     }
-    routes.timeline().since(
-        earliest,
-        new Timeline.Visitor() {
-          @Override
-          public void visit(
-              long threadId, long start, long end, String route, String pool, Stack origin) {
-            place(threadId, start, end, null, route, pool, origin);
-          }
-        });
+    routes
+        .timeline()
+        .since(
+            earliest,
+            new Timeline.Visitor() {
+              @Override
+              public void visit(
+                  long threadId, long start, long end, String route, String pool, Stack origin) {
+                place(threadId, start, end, null, route, pool, origin);
+              }
+            });
     batch = null;
     addSettled();
   }
@@ -52,7 +54,8 @@ public final class RouteSamples {
       } else {
         long[] gains = gains(sample, Long.MAX_VALUE);
         ChangeTable table = tableOf(sample);
-        Totals.Row row = routes.add(table, route, sample.pool, second(sample), third(sample), gains);
+        Totals.Row row =
+            routes.add(table, route, sample.pool, second(sample), third(sample), gains);
         long at = sample.at + sample.seenAfter - routes.recording.startedAt;
         if (row != null) {
           routes.recording.intervals.add(table, row.values(route), at, at, gains);
@@ -63,7 +66,13 @@ public final class RouteSamples {
   }
 
   private void place(
-      long threadId, long start, long end, Segment segment, String route, String pool, Stack origin) {
+      long threadId,
+      long start,
+      long end,
+      Segment segment,
+      String route,
+      String pool,
+      Stack origin) {
     for (int i = firstAt(threadId, start); i < batch.size(); i++) {
       Observation sample = batch.get(i);
       if (sample.compareTo(threadId, end) >= 0) {

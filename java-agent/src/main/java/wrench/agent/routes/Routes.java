@@ -203,7 +203,9 @@ public final class Routes {
     requestBytes.add(-bytes);
   }
 
-  /** What requests hold of their own. It changes too often to be charged to the budget each time. */
+  /**
+   * What requests hold of their own. It changes too often to be charged to the budget each time.
+   */
   public long bytesOfRequests() {
     return requestBytes.get();
   }

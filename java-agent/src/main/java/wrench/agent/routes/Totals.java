@@ -35,7 +35,8 @@ public final class Totals {
 
     /** In the order of its table's columns. {@code owner} is its route or its request. */
     public Object[] values(Object owner) {
-      Object[] values = Arrays.copyOf(new Object[] {0, owner, first, second, third}, table.columns.length);
+      Object[] values =
+          Arrays.copyOf(new Object[] {0, owner, first, second, third}, table.columns.length);
       for (int i = table.keys; i < values.length; i++) {
         values[i] = figures.get(i - table.keys);
       }
@@ -81,7 +82,8 @@ public final class Totals {
   }
 
   /** Null if it is not there and {@code make} is false. */
-  Row row(ChangeTable table, String route, Object first, Object second, Object third, boolean make) {
+  Row row(
+      ChangeTable table, String route, Object first, Object second, Object third, boolean make) {
     int hash = hash(hash(hash(hash(hash(0, table), route), first), second), third);
     int index = (hash ^ (hash >>> 16)) & (buckets.length() - 1);
     while (true) {

@@ -26,7 +26,8 @@ final class WalkAllowance {
 
   /** A statement's first runs on a route are walked, and then ever fewer. */
   boolean isDue(String statement, Request request) {
-    int hash = (statement.hashCode() * 31 + (request == null ? 0 : request.routeHash())) * 0x9E3779B9;
+    int hash =
+        (statement.hashCode() * 31 + (request == null ? 0 : request.routeHash())) * 0x9E3779B9;
     int place = 2 * (hash >>> 20);
     if (runs[place] != hash) {
       long now = System.nanoTime();

@@ -54,7 +54,8 @@ public final class WeakTable<V> {
   /** False if the table is full. */
   public boolean add(Object key, V value) {
     if (buckets == null) {
-      made.swap(null, new AtomicReferenceArray<>(Integer.highestOneBit(most / ENTRIES_A_BUCKET + 1)));
+      made.swap(
+          null, new AtomicReferenceArray<>(Integer.highestOneBit(most / ENTRIES_A_BUCKET + 1)));
       buckets = made.get();
     }
     int hash = System.identityHashCode(key);

@@ -28,7 +28,7 @@ final class Features {
       List.of(
           new CallsFeature(),
           new SamplingFeature(),
- new HeapFeature(),
+          new HeapFeature(),
           new SqlFeature(),
           new RequestsFeature(),
           new LocksFeature(),

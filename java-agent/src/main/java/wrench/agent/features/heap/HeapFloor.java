@@ -23,9 +23,9 @@ final class HeapFloor extends History {
 
   void add(long at, long bytes, boolean whole) {
     if (bytes == 0 || (bytes == latest && !whole)) {
- return; // The collector has yet to publish its figure.
-}
-latest = bytes;
+      return; // The collector has yet to publish its figure.
+    }
+    latest = bytes;
     lowest = Math.min(lowest, bytes);
     add(new long[] {at, at, at, bytes, whole ? 1 : 0}, MOST_ROWS);
   }

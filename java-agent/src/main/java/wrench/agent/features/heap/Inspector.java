@@ -39,8 +39,6 @@ final class Inspector implements Monitor {
   private long workedAt;
   private volatile Census listed;
 
-  
-
   Inspector(FeatureContext context, HeapMonitor heap) {
     recording = context.recording;
     jfr = context.jfr;
@@ -90,7 +88,7 @@ final class Inspector implements Monitor {
       inBackground(true, false, null);
     } else if (last != listed
         && !heap.objects.hasSource()
- && heap.isRising()
+        && heap.isRising()
         && sinceWork >= age / LISTINGS_IN_A_RECORDING) {
       inBackground(false, false, last);
     }
@@ -148,7 +146,9 @@ final class Inspector implements Monitor {
     }
   }
 
-  /** With async-profiler's samples, the heap's monitor has its own census after the exit's hooks. */
+  /**
+   * With async-profiler's samples, the heap's monitor has its own census after the exit's hooks.
+   */
   private void atExit() {
     if (!recording.isStopped()) {
       boolean collect = !heap.objects.hasSource() && (mayPause || heap.isRising());

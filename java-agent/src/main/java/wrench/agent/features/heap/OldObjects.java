@@ -1,6 +1,5 @@
 package wrench.agent.features.heap;
 
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,19 +13,19 @@ import wrench.agent.core.ClassInfo;
 import wrench.agent.core.Recording;
 import wrench.agent.core.Stack;
 import wrench.agent.features.FeatureContext;
-import wrench.agent.hotspot.JdkInternals;
 import wrench.agent.hotspot.JvmFlags;
 import wrench.agent.jfr.JfrFeed;
 import wrench.agent.jfr.JfrStacks;
 import wrench.agent.output.Tables;
 
 /**
- * The flight recorder's old-object samples. They give the paths from the GC roots, and the survivors
- * where async-profiler cannot. The recorder drops some unseen, so they only share out the rise of the heap's floor.
+ * The flight recorder's old-object samples. They give the paths from the GC roots, and the
+ * survivors where async-profiler cannot. The recorder drops some unseen, so they only share out the
+ * rise of the heap's floor.
  */
 final class OldObjects implements JfrFeed.Listener {
   private static final String EVENT = "jdk.OldObjectSample";
-private static final String OPERATION = "jdk.ExecuteVMOperation";
+  private static final String OPERATION = "jdk.ExecuteVMOperation";
 
   /** The recorder's clock and the agent's may be this far apart. */
   private static final long CLOCK_SLACK_NANOS = 5_000_000;
@@ -37,7 +36,7 @@ private static final String OPERATION = "jdk.ExecuteVMOperation";
   private final boolean mayPause;
   private final Runnable atExit;
   private final Holders holders = new Holders();
- private final BufferSizes buffers = new BufferSizes();
+  private final BufferSizes buffers = new BufferSizes();
 
   /** By when they began. Guarded by the monitor of the heap's objects. */
   private final TreeMap<Long, Listing> awaited = new TreeMap<>();
@@ -49,9 +48,9 @@ private static final String OPERATION = "jdk.ExecuteVMOperation";
   private static final class Listing {
     final Census census;
     final Map<Long, Sample> byAllocationTime = new TreeMap<>();
-    
-/** When the first list after the request was made, or 0. */
-long listedAt;
+
+    /** When the first list after the request was made, or 0. */
+    long listedAt;
 
     Listing(Census census) {
       this.census = census;
@@ -62,7 +61,7 @@ long listedAt;
     ClassInfo type;
     Stack stack;
     long size;
- long thread;
+    long thread;
   }
 
   OldObjects(FeatureContext context, HeapMonitor heap, Runnable atExit) {
@@ -91,9 +90,9 @@ long listedAt;
         recorder.enable(OPERATION).withoutThreshold();
       }
       if (!heap.objects.hasSource()) {
- recorder.enable(BufferSizes.EVENT).withoutStackTrace();
-}
-batch = recorder;
+        recorder.enable(BufferSizes.EVENT).withoutStackTrace();
+      }
+      batch = recorder;
     }
   }
 
@@ -104,7 +103,7 @@ batch = recorder;
     }
   }
 
-    /**
+  /**
    * The recorder lists its samples as a batch ends, and the caller ends this one next. Finding the
    * paths stops the application. {@code census} may be null.
    */
@@ -128,7 +127,9 @@ batch = recorder;
       if (mayPause && String.valueOf(event.getString("operation")).contains("OldObject")) {
         heap.pauses.add(event.getDuration().toNanos());
       }
-    } else if (name.equals(EVENT) && event.getStackTrace() != null && !AgentThread.isOwn(threadOf(event))) {
+    } else if (name.equals(EVENT)
+        && event.getStackTrace() != null
+        && !AgentThread.isOwn(threadOf(event))) {
       addSample(event);
     }
   }
@@ -141,18 +142,19 @@ batch = recorder;
     RecordedObject object = event.getValue("object");
     RecordedClass type = object == null ? null : object.getClass("type");
     if (type == null) {
- return;
+      return;
     }
     stacks = stacks == null ? new JfrStacks(recording) : stacks;
     long at = jfr.startOf(event);
-    boolean hasPath = mayPause && (event.getValue("root") != null || object.getValue("referrer") != null);
+    boolean hasPath =
+        mayPause && (event.getValue("root") != null || object.getValue("referrer") != null);
     synchronized (heap.objects) {
       Map.Entry<Long, Listing> asked = awaited.floorEntry(at);
       Listing listing = asked == null ? null : asked.getValue();
-if (listing != null && listing.listedAt == 0) {
-listing.listedAt = at;
-}
-boolean counts = listing != null && Math.abs(at - listing.listedAt) < CLOCK_SLACK_NANOS;
+      if (listing != null && listing.listedAt == 0) {
+        listing.listedAt = at;
+      }
+      boolean counts = listing != null && Math.abs(at - listing.listedAt) < CLOCK_SLACK_NANOS;
       if (!counts && !hasPath) {
         return;
       }
@@ -164,7 +166,7 @@ boolean counts = listing != null && Math.abs(at - listing.listedAt) < CLOCK_SLAC
       sample.type = recording.classes.named(type.getName());
       sample.size = event.hasField("objectSize") ? event.getLong("objectSize") : 0;
       sample.thread = threadOf(event);
-if (hasPath) {
+      if (hasPath) {
         holders.add(at, sample.type, sample.stack, event);
       }
       if (counts) {
@@ -204,7 +206,9 @@ if (hasPath) {
         whole += weightOf(sample);
       }
       for (Sample sample : listing.byAllocationTime.values()) {
-        heap.log.site(sample.type, sample.stack, null).add(census, rise * weightOf(sample) / whole, sample.size);
+        heap.log
+            .site(sample.type, sample.stack, null)
+            .add(census, rise * weightOf(sample) / whole, sample.size);
       }
       census.complete = true;
       heap.facts.put("source", "jfr");
@@ -214,6 +218,4 @@ if (hasPath) {
   private double weightOf(Sample sample) {
     return Math.max(buffers.meanOf(sample.thread), sample.size);
   }
-
-  
 }

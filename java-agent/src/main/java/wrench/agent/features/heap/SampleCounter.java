@@ -103,7 +103,8 @@ final class SampleCounter {
     for (SampledObject object : held) {
       if (object.weight < least) {
         // The clock's last digits are a fair start for a stack that has a single sample.
-        pooled.putIfAbsent(object.stack, new double[] {least * Math.floorMod(object.madeAt, 997) / 997});
+        pooled.putIfAbsent(
+            object.stack, new double[] {least * Math.floorMod(object.madeAt, 997) / 997});
         double[] pool = pooled.get(object.stack);
         pool[0] += object.weight;
         if (pool[0] >= least) {
@@ -123,9 +124,10 @@ final class SampleCounter {
       if (livedThrough(object, censuses.get(i))) {
         site = site != null ? site : log.site(object.type, object.stack, object.route);
         site.add(censuses.get(i), object.weight, object.size);
-if (censuses.get(i).whole) {
-site.addAge(censuses.get(i), log.quarterOf(object.madeAt, censuses.get(i)), object.weight);
-}
+        if (censuses.get(i).whole) {
+          site.addAge(
+              censuses.get(i), log.quarterOf(object.madeAt, censuses.get(i)), object.weight);
+        }
       }
     }
     object.countedUpTo = log.last().number;

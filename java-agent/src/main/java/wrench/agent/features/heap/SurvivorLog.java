@@ -16,7 +16,7 @@ import wrench.agent.output.Tables;
 final class SurvivorLog {
   private static final int MOST_CENSUSES = 32;
   private static final int QUARTERS = 4;
- private static final int SITE_BYTES = 240 + 3 * Float.BYTES * (MOST_CENSUSES + 1);
+  private static final int SITE_BYTES = 240 + 3 * Float.BYTES * (MOST_CENSUSES + 1);
 
   /** A census of the whole heap is kept in preference to so many others. */
   private static final int WORTH_OF_A_WHOLE_ONE = 4;
@@ -91,7 +91,13 @@ final class SurvivorLog {
     for (Census census : censuses) {
       if (census.complete) {
         complete.add(census);
-        out.row(0, timeOf(census), census.heapBytes, census.whole, census.occasion, census.at - recording.startedAt);
+        out.row(
+            0,
+            timeOf(census),
+            census.heapBytes,
+            census.whole,
+            census.occasion,
+            census.at - recording.startedAt);
       }
     }
     out.table("survivors", "recording", "class_ref", "stack", "route", "steps", "ages");
@@ -157,7 +163,7 @@ final class SurvivorLog {
       double loss = (censuses.get(i + 1).at - from) * (census.whole ? WORTH_OF_A_WHOLE_ONE : 1.0);
       // The latest that is complete is the one that a snapshot shows.
       boolean shown = census.complete && !censuses.get(i + 1).complete;
-      
+
       if (loss < least && census != lastWhole && census != fullest && !shown) {
         best = i;
         least = loss;

@@ -231,7 +231,8 @@ final class BlockLog {
   }
 
   private static List<Object> key(String thread, Block block, Stack stack) {
-    return Arrays.asList(thread, block.waiting.kind, block.waiting.lock, stack, block.virtual, block.route);
+    return Arrays.asList(
+        thread, block.waiting.kind, block.waiting.lock, stack, block.virtual, block.route);
   }
 
   /** The sampled block that is the same wait, or null. */

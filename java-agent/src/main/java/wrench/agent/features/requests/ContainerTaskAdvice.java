@@ -36,7 +36,9 @@ final class ContainerTaskAdvice extends TaskAdvice {
         .around();
     later(Action.RUN)
         .in(JETTY, JETTY + "$ScopedContext")
-        .on("handle(Lorg/eclipse/jetty/server/Request;Ljava/lang/Runnable;", "run(Ljava/lang/Runnable;")
+        .on(
+            "handle(Lorg/eclipse/jetty/server/Request;Ljava/lang/Runnable;",
+            "run(Ljava/lang/Runnable;")
         .passing(0, 1)
         .around()
         .optional();

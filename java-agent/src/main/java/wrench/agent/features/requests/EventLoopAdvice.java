@@ -22,7 +22,8 @@ final class EventLoopAdvice extends TaskAdvice {
 
   private final Members.Call delay = new Members.Call("delayNanos", 0);
 
-  private final Members.Kind timer = new Members.Kind("io.netty.util.concurrent.ScheduledFutureTask");
+  private final Members.Kind timer =
+      new Members.Kind("io.netty.util.concurrent.ScheduledFutureTask");
 
   EventLoopAdvice() {
     super("event loops");
@@ -38,11 +39,7 @@ final class EventLoopAdvice extends TaskAdvice {
         .on("safeExecute(", "runTask(")
         .passing(0, NOTHING)
         .around();
-    later(Action.ENQUEUE)
-        .in(QUEUE)
-        .on("execute(Ljava/lang/Runnable;")
-        .passing(0, NOTHING)
-        .around();
+    later(Action.ENQUEUE).in(QUEUE).on("execute(Ljava/lang/Runnable;").passing(0, NOTHING).around();
     later(Action.DRAIN).in(QUEUE).on("run()").around();
     later(Action.NEXT).in(QUEUE).on("run()").beforeEachRun();
   }

@@ -58,7 +58,8 @@ final class Members {
     }
 
     /** Null if it throws, as on a request that its server has recycled. */
-    Object on(Worker worker, Object target, Object... arguments) throws ReflectiveOperationException {
+    Object on(Worker worker, Object target, Object... arguments)
+        throws ReflectiveOperationException {
       int held = worker.ledger.holdPlainCounts();
       try {
         return target == null ? null : of(target).invoke(target, arguments);

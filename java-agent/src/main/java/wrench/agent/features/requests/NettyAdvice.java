@@ -15,7 +15,8 @@ import wrench.agent.routes.Worker;
  */
 final class NettyAdvice extends Advice {
   private static final String HTTP = "io.netty.handler.codec.http.";
-  private static final String STREAM_CODEC = "io.netty.handler.codec.http2.Http2StreamFrameToHttpObjectCodec";
+  private static final String STREAM_CODEC =
+      "io.netty.handler.codec.http2.Http2StreamFrameToHttpObjectCodec";
   private static final String CONTEXT = "(Lio/netty/channel/ChannelHandlerContext;";
 
   private enum Action {

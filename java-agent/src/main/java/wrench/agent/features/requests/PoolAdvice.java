@@ -39,12 +39,17 @@ final class PoolAdvice extends TaskAdvice {
         .on("delayedExecute(")
         .passing(0, NOTHING);
     // A subclass need not call the method that it overrides.
-    add(new InPools(Action.BEFORE_TASK)).from(Hook.Stage.REQUESTS)
+    add(new InPools(Action.BEFORE_TASK))
+        .from(Hook.Stage.REQUESTS)
         .in(POOL)
         .inSubtypes(BEFORE, pools)
         .on("beforeExecute" + BEFORE)
         .passing(1, NOTHING);
-    add(new InPools(Action.AFTER_TASK)).from(Hook.Stage.REQUESTS).in(POOL).inSubtypes(AFTER, pools).on("afterExecute" + AFTER);
+    add(new InPools(Action.AFTER_TASK))
+        .from(Hook.Stage.REQUESTS)
+        .in(POOL)
+        .inSubtypes(AFTER, pools)
+        .on("afterExecute" + AFTER);
     String task = "(L" + CONCURRENT + "ForkJoinTask;";
     later(Action.PUSH)
         .in(CONCURRENT + "ForkJoinPool$WorkQueue")
@@ -78,7 +83,9 @@ final class PoolAdvice extends TaskAdvice {
       case PUSH:
         return note(worker, task, System.nanoTime());
       case SCHEDULE:
-        return worker.request() == null ? null : schedule(worker, (RunnableScheduledFuture<?>) task);
+        return worker.request() == null
+            ? null
+            : schedule(worker, (RunnableScheduledFuture<?>) task);
       case REJECT:
         notes.take(worker.request() == null ? null : task);
         return null;

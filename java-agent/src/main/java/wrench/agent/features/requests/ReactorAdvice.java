@@ -23,9 +23,15 @@ final class ReactorAdvice extends TaskAdvice {
     String body = "reactor/netty/channel/FluxReceive";
     String subscribe = "subscribe(Lreactor/core/CoreSubscriber;";
     later(Action.SUBSCRIBE).in(create).on(subscribe).passing(0, NOTHING);
-    later(Action.RESULT).in(create + "$DefaultSink", create + "$DefaultMonoSink").on("success(", "error(").around();
+    later(Action.RESULT)
+        .in(create + "$DefaultSink", create + "$DefaultMonoSink")
+        .on("success(", "error(")
+        .around();
     later(Action.SUBSCRIBE).in(body).on(subscribe);
-    later(Action.BODY).in(body).on("onInboundNext(", "onInboundComplete(", "onInboundError(").around();
+    later(Action.BODY)
+        .in(body)
+        .on("onInboundNext(", "onInboundComplete(", "onInboundError(")
+        .around();
   }
 
   @Override

@@ -93,10 +93,17 @@ final class RequestTables {
 
   private void executions(Tables out) {
     out.table(
-        "request_executions", "recording", "request", "thread_id", "statement", "start_ns", "end_ns");
+        "request_executions",
+        "recording",
+        "request",
+        "thread_id",
+        "statement",
+        "start_ns",
+        "end_ns");
     for (Request request : kept) {
       for (Execution each : request.executions()) {
-        out.row(0, request.number, each.threadId, each.statement, each.start - zero, each.end - zero);
+        out.row(
+            0, request.number, each.threadId, each.statement, each.start - zero, each.end - zero);
       }
     }
   }

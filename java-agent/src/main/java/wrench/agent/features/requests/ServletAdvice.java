@@ -23,9 +23,11 @@ final class ServletAdvice extends Advice {
   }
 
   private final Members.Kind http =
-      new Members.Kind("jakarta.servlet.http.HttpServletRequest", "javax.servlet.http.HttpServletRequest");
+      new Members.Kind(
+          "jakarta.servlet.http.HttpServletRequest", "javax.servlet.http.HttpServletRequest");
   private final Members.Kind wrapper =
-      new Members.Kind("jakarta.servlet.ServletRequestWrapper", "javax.servlet.ServletRequestWrapper");
+      new Members.Kind(
+          "jakarta.servlet.ServletRequestWrapper", "javax.servlet.ServletRequestWrapper");
   private final Members.Call method = new Members.Call("getMethod", 0);
   private final Members.Call path = new Members.Call("getRequestURI", 0);
   private final Members.Call dispatcher = new Members.Call("getDispatcherType", 0);

@@ -48,7 +48,8 @@ final class SpringAdvice extends Advice {
 
   private void name(Worker worker, Object holder, String key) throws ReflectiveOperationException {
     Request request = Visit.httpRequest(worker);
-    Object pattern = request == null || request.isNamed() ? null : attribute.on(worker, holder, key);
+    Object pattern =
+        request == null || request.isNamed() ? null : attribute.on(worker, holder, key);
     if (pattern != null) {
       request.name(pattern.toString(), true);
     }

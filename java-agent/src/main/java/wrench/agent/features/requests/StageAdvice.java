@@ -20,7 +20,8 @@ final class StageAdvice extends TaskAdvice {
   StageAdvice() {
     super("CompletableFuture");
     later(Action.ADD).in(FUTURE).on("tryPushStack(").passing(0, NOTHING);
-    String ofOne = "UniApply UniAccept UniRun UniWhenComplete UniHandle UniExceptionally UniCompose";
+    String ofOne =
+        "UniApply UniAccept UniRun UniWhenComplete UniHandle UniExceptionally UniCompose";
     later(Action.FIRE).in(stages(ofOne + " UniComposeExceptionally")).on("tryFire(").around();
     later(Action.FIRE).in(stages("OrApply OrAccept OrRun")).on("tryFire(").around();
     later(Action.TRY).in(stages("BiApply BiAccept BiRun")).on("tryFire(").around();

@@ -55,7 +55,8 @@ final class ThreadAdvice extends TaskAdvice {
       case DECLARE:
         return worker.request() == null ? null : thread;
       case START:
-        boolean background = declared.take(thread) != null || thread instanceof ForkJoinWorkerThread;
+        boolean background =
+            declared.take(thread) != null || thread instanceof ForkJoinWorkerThread;
         return background ? null : note(worker, thread, 0);
       case RUN:
         return thread == Thread.currentThread() ? resume(worker, notes.take(thread), thread) : null;

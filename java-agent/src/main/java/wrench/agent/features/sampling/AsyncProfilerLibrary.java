@@ -28,7 +28,7 @@ final class AsyncProfilerLibrary {
 
   private static WrenchProbe0Sampler loaded;
   private static LiveObjectTable liveObjects;
- private static boolean inUse;
+  private static boolean inUse;
 
   private AsyncProfilerLibrary() {}
 
@@ -140,14 +140,14 @@ final class AsyncProfilerLibrary {
         File copy = PrivateFiles.create(Path.of(folder), ownSuffix()).toFile();
         try {
           byte[] library;
-try (InputStream in =
+          try (InputStream in =
                   AsyncProfilerLibrary.class.getClassLoader().getResourceAsStream(resource);
               OutputStream out = new FileOutputStream(copy)) {
             out.write(library = in.readAllBytes());
           }
           WrenchProbe0Sampler sampler = new WrenchProbe0Sampler(copy.getAbsolutePath());
-liveObjects = LiveObjectTable.find(library, copy.getName());
-return sampler;
+          liveObjects = LiveObjectTable.find(library, copy.getName());
+          return sampler;
         } finally {
           copy.delete();
         }

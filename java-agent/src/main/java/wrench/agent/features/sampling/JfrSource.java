@@ -55,7 +55,9 @@ final class JfrSource implements SampleSource, JfrFeed.Listener {
     jfr = context.jfr;
     this.log = log;
     atSafepoints = new SafepointSampler(recording, log);
-    allocations = context.options.mode == Mode.SAMPLE || (context.options.survivors && hasAllocationSamples());
+    allocations =
+        context.options.mode == Mode.SAMPLE
+            || (context.options.survivors && hasAllocationSamples());
     stacks = new JfrStacks(recording);
   }
 

@@ -26,7 +26,7 @@ final class SqlLiterals {
       reader.token();
     }
     String text = reader.out.toString().trim();
-        boolean whole = reader.at >= sql.length() && text.length() <= LONGEST;
+    boolean whole = reader.at >= sql.length() && text.length() <= LONGEST;
     return whole ? text : text.substring(0, Math.min(text.length(), LONGEST)) + "…";
   }
 
@@ -60,7 +60,13 @@ final class SqlLiterals {
   /** MySQL's. PostgreSQL has operators with that sign, and SQL Server names. */
   private boolean isHashComment() {
     char next = charAt(at + 1);
-    boolean isName = Character.isLetter(next) && (endsWith("from ") || endsWith("into ") || endsWith("join ") || endsWith("table ") || endsWith("update "));
+    boolean isName =
+        Character.isLetter(next)
+            && (endsWith("from ")
+                || endsWith("into ")
+                || endsWith("join ")
+                || endsWith("table ")
+                || endsWith("update "));
     return sql.charAt(at) == '#' && next != '>' && next != '-' && !isName;
   }
 
@@ -77,9 +83,11 @@ final class SqlLiterals {
       out.append(word).append(" ?");
       at = sql.length();
     } else {
-      if (isAny(word, "select", "from", "join", "into", "update", "table", "as", "by", "returning")) {
+      if (isAny(
+          word, "select", "from", "join", "into", "update", "table", "as", "by", "returning")) {
         amongNames = true;
-      } else if (isAny(word, "where", "values", "value", "set", "on", "case", "having", "call", "default")) {
+      } else if (isAny(
+          word, "where", "values", "value", "set", "on", "case", "having", "call", "default")) {
         amongNames = false;
       }
       out.append(word);
@@ -90,7 +98,8 @@ final class SqlLiterals {
   /** Such a statement may give a password with no quotes at all. */
   private boolean isAccount() {
     for (String start : new String[] {"create ", "alter ", "grant ", "set "}) {
-      if (out.length() >= start.length() && out.substring(0, start.length()).equalsIgnoreCase(start)) {
+      if (out.length() >= start.length()
+          && out.substring(0, start.length()).equalsIgnoreCase(start)) {
         String text = out.toString().toLowerCase(Locale.ROOT);
         return !text.contains(" table ") && !text.contains(" index ") && !text.contains(" view ");
       }
@@ -199,7 +208,9 @@ final class SqlLiterals {
   }
 
   private int afterWord(int from, boolean withDollars) {
-    while (Character.isLetterOrDigit(charAt(from)) || charAt(from) == '_' || (withDollars && charAt(from) == '$')) {
+    while (Character.isLetterOrDigit(charAt(from))
+        || charAt(from) == '_'
+        || (withDollars && charAt(from) == '$')) {
       from++;
     }
     return from;

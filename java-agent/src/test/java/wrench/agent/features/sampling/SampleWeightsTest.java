@@ -73,7 +73,8 @@ class SampleWeightsTest {
     assertTrue(Periods.FIRST.atAge(0).cpuNanos < usual.cpuNanos);
     Periods busy = usual.affordable(1000 * MILLI, 2000, 0, 0, 0).atAge(60_000 * MILLI);
     assertEquals(40 * MILLI, busy.cpuNanos);
-    assertEquals(10 * MILLI, busy.affordable(1000 * MILLI, 5, 0, 0, 0).atAge(60_000 * MILLI).cpuNanos);
+    assertEquals(
+        10 * MILLI, busy.affordable(1000 * MILLI, 5, 0, 0, 0).atAge(60_000 * MILLI).cpuNanos);
   }
 
   @Test

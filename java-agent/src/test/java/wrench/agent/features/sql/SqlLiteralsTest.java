@@ -11,10 +11,18 @@ import org.junit.jupiter.api.Test;
 class SqlLiteralsTest {
   @Test
   void literalsBecomeMarksAndNamesStay() {
-    check("select t1.a from t1 where b = ? and c > ?", "select t1.a\n from t1 where b = 'it''s' and c > -1.5e-3");
-    check("select \"Name\" from \"T\" where \"T\".\"id\" = ?", "select \"Name\" from \"T\" where \"T\".\"id\" = 0x1F");
-    check("update `t` set \"a\" = ? where b = $1", "update `t` set \"a\" = true /* by 7 */ where b = $1 -- 9");
-    check("select a - ? from #temp where b like ? escape ? and c = ?", "select a - 1 from #temp where b like 'x' escape '\\' and c = 2");
+    check(
+        "select t1.a from t1 where b = ? and c > ?",
+        "select t1.a\n from t1 where b = 'it''s' and c > -1.5e-3");
+    check(
+        "select \"Name\" from \"T\" where \"T\".\"id\" = ?",
+        "select \"Name\" from \"T\" where \"T\".\"id\" = 0x1F");
+    check(
+        "update `t` set \"a\" = ? where b = $1",
+        "update `t` set \"a\" = true /* by 7 */ where b = $1 -- 9");
+    check(
+        "select a - ? from #temp where b like ? escape ? and c = ?",
+        "select a - 1 from #temp where b like 'x' escape '\\' and c = 2");
   }
 
   @Test
@@ -48,7 +56,9 @@ class SqlLiteralsTest {
     String letters = "'\"`$#/*-\\(),.? \n01aqe€\0";
     for (int i = 0; i < 5000; i++) {
       StringBuilder sql = new StringBuilder();
-      random.ints(random.nextInt(20), 0, letters.length()).forEach(at -> sql.append(letters.charAt(at)));
+      random
+          .ints(random.nextInt(20), 0, letters.length())
+          .forEach(at -> sql.append(letters.charAt(at)));
       assertTrue(SqlLiterals.without(sql.toString()).length() <= sql.length(), sql.toString());
     }
     assertEquals(SqlLiterals.LONGEST + 1, SqlLiterals.without("a, ".repeat(1_000_000)).length());
