@@ -29,7 +29,9 @@ OTHERS = {
     "GET /flux/hops/{name}": 6,
     "GET /flux/client/{name}": 4,
     "GET /backend": 7,
+    "GET /vertx/of/{owner}/pets": 2,
     "GET /rs/books/{title}": 2,
+    "GET /rs/books/by/{author}/first": 3,
     "GET /coroutine": 4,
     "com.example.Listeners.onOrder": 1,
     "com.example.Listeners.onMessage": 2,
@@ -38,7 +40,10 @@ OTHERS = {
 
 
 def check(run, known):
-    assert steps_by_route(run) == {name: (ROUNDS, ROUNDS * each) for name, each in known.items()}
+    polls = dict.fromkeys(("GET /tomcat/poll", "GET /jetty/poll"), (1, 1))
+    counts = {name: (ROUNDS, ROUNDS * each) for name, each in known.items()}
+    assert steps_by_route(run) == counts | polls
+    assert "calls of the mock: []" in run.stdout
     failed = {row["route"]: row["failed"] for row in run.rows("routes") if row["failed"]}
     assert failed == {"GET /tomcat/throw": ROUNDS, "GET /jetty/throw": ROUNDS}
     assert {row["status"] for row in run.rows("requests", route="/complete")} == {201}
@@ -70,6 +75,6 @@ def test_distinct_urls_and_statements_are_bounded_and_all_counted():
     run = profile(programs.shop("Flood"), args=[many], config=INCLUDE, jvm_options=["-Xmx128m"])
     routes, statements = run.rows("routes", sort="requests"), run.rows("sql", sort="count")
     assert (routes[0]["route"], len(routes)) == ("[other routes]", 501)
-    assert (statements[0]["statement"], len(statements)) == ("[other statements]", 2001)
+    assert (statements[0]["statement"], len(statements)) == ("[other statements]", 3001)
     assert sum(row["requests"] for row in routes) == sum(row["count"] for row in statements) == many
     assert not run.profile.warnings

@@ -19,6 +19,7 @@ STEPS_A_REQUEST = {
     "/pool": 4,
     "/shared-a": 1,
     "/shared-b": 2,
+    "/full": 8,
     "/future": 5,
     "/forks": 16,
     "/timer": 6,

@@ -23,6 +23,7 @@ from instrumenter.views.cells import printable
 from instrumenter.views.selection import Selection
 from instrumenter.views.view import Kind
 
+_THREADLESS = "survivors", "routes", "sql"
 _BIGGEST = 8
 _MOST_SITES = 20_000
 _TOTALS: tuple[tuple[str, str, str, Kind], ...] = (
@@ -51,7 +52,7 @@ def diff_sections_of(comparison: Comparison, gate: Sequence[GateLine] = ()) -> J
     catalog = Catalog(comparison.after)
     query = _narrowed(comparison)
     selections = {
-        view: comparison.select(view, query._replace(thread=None) if view == "survivors" else query)
+        view: comparison.select(view, query._replace(thread=None) if view in _THREADLESS else query)
         for view in FIGURES
         if view != "tree"
     }

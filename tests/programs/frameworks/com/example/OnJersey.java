@@ -15,7 +15,7 @@ public class OnJersey {
     ResourceConfig config = new ResourceConfig(OnJersey.class);
     config.property("jersey.config.server.wadl.disableWadl", true);
     HttpServer server = JdkHttpServerFactory.createHttpServer(base, config);
-    Load.send(server.getAddress().getPort(), rounds, "/rs/books/t#");
+    Load.send(server.getAddress().getPort(), rounds, "/rs/books/t#", "/rs/books/by/a#/first");
     server.stop(0);
     ((ExecutorService) server.getExecutor()).shutdown();
   }
@@ -24,5 +24,18 @@ public class OnJersey {
   @Path("{title}")
   public void book() {
     Work.steps(2);
+  }
+
+  @Path("by/{author}")
+  public Shelf shelf() {
+    return new Shelf();
+  }
+
+  public static class Shelf {
+    @GET
+    @Path("first")
+    public void first() {
+      Work.steps(3);
+    }
   }
 }

@@ -13,10 +13,13 @@ final class OnVertx {
     inner.get("/blocking/:name").blockingHandler(context -> answer(context, 3));
     inner.get("/queued/:name").blockingHandler(context -> answer(context, 4));
     Router router = Router.router(vertx);
+    Router owned = Router.router(vertx);
+    owned.get("/pets").handler(context -> answer(context, 2));
+    router.route("/vertx/of/:owner/*").subRouter(owned);
     router.route("/vertx/*").subRouter(inner);
     HttpServer server = vertx.createHttpServer().requestHandler(router);
     server.listen(0, "127.0.0.1").toCompletionStage().toCompletableFuture().get();
-    Load.send(server.actualPort(), rounds, "/vertx/users/u#", "/vertx/blocking/u#", "/vertx/queued/u#");
+    Load.send(server.actualPort(), rounds, "/vertx/users/u#", "/vertx/blocking/u#", "/vertx/queued/u#", "/vertx/of/u#/pets");
     vertx.close().toCompletionStage().toCompletableFuture().get();
   }
 

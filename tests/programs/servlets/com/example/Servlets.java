@@ -1,6 +1,8 @@
 package com.example;
 
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -12,7 +14,10 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.EnumSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -39,6 +44,25 @@ public final class Servlets extends HttpServlet {
     onTomcat(rounds);
     onJetty(rounds);
     POOL.shutdown();
+    onMocks();
+  }
+
+  /** As a unit test does. */
+  static void onMocks() throws Exception {
+    List<String> calls = new ArrayList<>();
+    Object mock =
+        Proxy.newProxyInstance(
+            Servlets.class.getClassLoader(),
+            new Class<?>[] {HttpServletRequest.class, HttpServletResponse.class},
+            (proxy, method, arguments) -> calls.add(method.getName()) ? null : proxy);
+    Filter filter = new Idle();
+    filter.doFilter((ServletRequest) mock, (ServletResponse) mock, null);
+    System.out.println("calls of the mock: " + calls);
+  }
+
+  static final class Idle implements Filter {
+    @Override
+    public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain) {}
   }
 
   static void onTomcat(int rounds) throws Exception {
@@ -85,6 +109,7 @@ public final class Servlets extends HttpServlet {
       paths[i] = at + paths[i];
     }
     Load.send(port, rounds, paths);
+    Load.send(port, 1, at + "/poll");
   }
 
   @Override
@@ -100,6 +125,9 @@ public final class Servlets extends HttpServlet {
     AsyncContext later = request.startAsync();
     if (path.equals("/dispatch")) {
       POOL.execute(() -> finish(4, later::dispatch));
+    } else if (path.equals("/poll")) {
+      later.addListener(new NothingNew());
+      later.setTimeout(1);
     } else if (path.equals("/start")) {
       later.start(() -> finish(3, later::complete));
     } else {
@@ -111,6 +139,24 @@ public final class Servlets extends HttpServlet {
   static void finish(int steps, Runnable last) {
     Work.steps(steps);
     last.run();
+  }
+
+  /** A long poll's ordinary end. */
+  static final class NothingNew implements AsyncListener {
+    @Override
+    public void onTimeout(AsyncEvent event) {
+      ((HttpServletResponse) event.getAsyncContext().getResponse()).setStatus(204);
+      event.getAsyncContext().complete();
+    }
+
+    @Override
+    public void onComplete(AsyncEvent event) {}
+
+    @Override
+    public void onError(AsyncEvent event) {}
+
+    @Override
+    public void onStartAsync(AsyncEvent event) {}
   }
 
   static final class Wrapping implements Filter {

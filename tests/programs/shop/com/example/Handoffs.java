@@ -1,6 +1,7 @@
 package com.example;
 
 import com.sun.net.httpserver.HttpExchange;
+import java.util.Collections;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.BlockingQueue;
@@ -24,6 +25,7 @@ public final class Handoffs {
   private static final AtomicInteger QUOTES = new AtomicInteger();
   private static final AtomicInteger STRANGE_TASKS = new AtomicInteger();
   private static final Object LOCK = new Object();
+  private static final Thread MADE_EARLY = new Thread(Work::outside);
   private static Timer lazyTimer;
 
   /** It fails if a task is not the very object that was submitted. */
@@ -38,6 +40,9 @@ public final class Handoffs {
       };
 
   private static final ExecutorService NARROW = Executors.newSingleThreadExecutor(Handoffs::narrow);
+  private static final ExecutorService PATIENT =
+      new ThreadPoolExecutor(
+          1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(1), Handoffs::waitForRoom);
   private static final ScheduledExecutorService TIMER = Executors.newScheduledThreadPool(1);
   private static final ForkJoinPool FORKS = new ForkJoinPool(3);
 
@@ -53,6 +58,7 @@ public final class Handoffs {
     server.on("/pool", Handoffs::onPool);
     server.on("/shared-a", () -> shared(1));
     server.on("/shared-b", () -> shared(2));
+    server.on("/full", Handoffs::onFullPool);
     server.on("/future", Handoffs::completedByAStranger);
     server.on("/forks", () -> FORKS.invoke(new Halves(16)));
     server.on("/timer", () -> TIMER.schedule(() -> Work.steps(6), 1, TimeUnit.MILLISECONDS).get());
@@ -72,6 +78,7 @@ public final class Handoffs {
         "/pool",
         "/shared-a",
         "/shared-b",
+        "/full",
         "/future",
         "/forks",
         "/timer",
@@ -83,7 +90,7 @@ public final class Handoffs {
     Load.send(server.port(), 1, "/trace");
     Load.send(server.port(), 12, "/lock");
     Load.send(server.port(), 150, "/stall");
-    for (ExecutorService pool : new ExecutorService[] {POOL, NARROW, TIMER, FORKS, threads}) {
+    for (ExecutorService pool : new ExecutorService[] {POOL, NARROW, PATIENT, TIMER, FORKS, threads}) {
       for (int i = 0; i < 8; i++) {
         pool.submit(Work::outside).get();
       }
@@ -104,6 +111,18 @@ public final class Handoffs {
 
   static void onPool() throws Exception {
     POOL.submit(Handoffs::pooledTask).get();
+  }
+
+  static void onFullPool() throws Exception {
+    PATIENT.invokeAll(Collections.nCopies(8, Executors.callable(() -> Work.steps(1))));
+  }
+
+  static void waitForRoom(Runnable task, ThreadPoolExecutor pool) {
+    try {
+      pool.getQueue().put(task);
+    } catch (InterruptedException stopped) {
+      throw new IllegalStateException(stopped);
+    }
   }
 
   static void pooledTask() {
@@ -161,6 +180,8 @@ public final class Handoffs {
       daemon.setDaemon(true);
       daemon.start();
       daemon.join();
+      MADE_EARLY.start();
+      MADE_EARLY.join();
     }
   }
 

@@ -27,7 +27,8 @@ public final class Ledger {
   private final ThreadState state;
   private final long[] figures = new long[SITE_FIGURES];
 
-  // The methods that count in the thread's row: their slots, and their calls and instances as taken.
+  // The methods that count in the thread's row: their slots, and their calls and instances as
+  // taken.
   private MethodInfo[] inRow = {};
   private int[] slots = {};
   private long[] takenFromRow = NONE;

@@ -90,8 +90,7 @@ public final class HookDispatch {
     Hook hook = Hook.byId(id);
     Advice owner = (Advice) hook.owner;
     FeatureContext current = context;
-    if (current == null
-        || (entry && !(hooks.isLive(hook) && owner.concerns(hook.action, first, second)))) {
+    if (current == null || (entry && !(hooks.isLive(hook) && concerns(hook, first, second)))) {
       return null;
     }
     ThreadState state = SlowPath.guard(current.recording);
@@ -119,6 +118,17 @@ public final class HookDispatch {
       SlowPath.unguard(state);
     }
     return null;
+  }
+
+  private boolean concerns(Hook hook, Object first, Object second) {
+    try {
+      return ((Advice) hook.owner).concerns(hook.action, first, second);
+    } catch (LinkageError absentModule) {
+      return false; // no object has a type that this JVM lacks
+    } catch (RuntimeException fault) {
+      notes.error("a hook for " + hook.owner, fault);
+      return false;
+    }
   }
 
   /** Not for ever: rewriting may need a lock that this thread holds. */

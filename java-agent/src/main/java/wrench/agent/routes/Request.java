@@ -47,6 +47,7 @@ public final class Request implements Serving.Work {
   private final AtomicCounter endings = new AtomicCounter();
   private volatile String target;
   private volatile String template;
+  private volatile String mount;
   private volatile boolean named;
 
   Request(Routes routes, long number, String httpMethod, String target) {
@@ -73,6 +74,9 @@ public final class Request implements Serving.Work {
   /** A route's template, or an entry point's method. After a {@code last} one, no other counts. */
   public void name(String name, boolean last) {
     if (!named && name != null) {
+      if (name.endsWith("/*") && name.indexOf('{') >= 0) {
+        mount = name.substring(0, name.length() - 2);
+      }
       template = name;
       named = last;
     }
@@ -272,7 +276,7 @@ public final class Request implements Serving.Work {
     if (httpMethod == null) {
       return known == null ? target : known;
     }
-    return RouteNames.of(httpMethod, target, known);
+    return RouteNames.of(httpMethod, target, mount, known);
   }
 
   private void release(Totals totals) {

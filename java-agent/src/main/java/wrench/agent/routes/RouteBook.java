@@ -50,7 +50,8 @@ public final class RouteBook {
   /** The route that the thread serves now, as far as that is known; or null. */
   public String routeOf(long threadId) {
     ThreadState state = recording.threads.find(threadId);
-    Request request = state == null || state.serving == null ? null : ((Worker) state.serving).current();
+    Request request =
+        state == null || state.serving == null ? null : ((Worker) state.serving).current();
     return request == null ? null : request.routeSoFar();
   }
 

@@ -13,6 +13,11 @@ public final class RouteNames {
    * {@code template} is null where no framework gave one. Otherwise it fits the end of the path.
    */
   public static String of(String method, String target, String template) {
+    return of(method, target, null, template);
+  }
+
+  /** {@code mount} is null, or the template of the router or locator that led to the last one. */
+  static String of(String method, String target, String mount, String template) {
     StringBuilder name = new StringBuilder(64).append(method).append(' ');
     int start = name.length();
     int end = endOfPath(target);
@@ -22,7 +27,10 @@ public final class RouteNames {
     } else {
       if (template.indexOf('*') < 0 && template.indexOf(".+") < 0) {
         int mounted = segments(target, from, end) - segments(template, 0, template.length());
-        append(name, target, from, end, mounted);
+        int ofMount = mount == null ? 0 : segments(mount, 0, mount.length());
+        boolean fits = ofMount > 0 && ofMount <= mounted;
+        append(name, target, from, end, fits ? mounted - ofMount : mounted);
+        name.append(fits ? mount : "");
       }
       boolean isRoot = template.isEmpty() || template.equals("/");
       name.append(isRoot || template.startsWith("/") ? "" : "/").append(isRoot ? "" : template);

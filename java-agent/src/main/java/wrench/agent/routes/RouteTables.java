@@ -41,7 +41,8 @@ public final class RouteTables {
           "weight",
           "probe_wall_ns",
           "probe_cpu_ns");
-  public static final ChangeTable ALLOCATIONS = table("allocations", 2, "pool", "class_ref", "count");
+  public static final ChangeTable ALLOCATIONS =
+      table("allocations", 2, "pool", "class_ref", "count");
   public static final ChangeTable ALLOCATION_SITES =
       table("allocation_sites", 3, "pool", "class_ref", "stack", "measured", "weight");
   public static final ChangeTable SAMPLES =

@@ -18,7 +18,11 @@ public final class Routes {
   /** Paths without a template may be anybody's invention, and must leave room for the others. */
   private static final int MOST_WITH_GUESSED = 500;
 
-  private static final int MOST_STATEMENTS = 2000;
+  private static final int MOST_STATEMENTS = 3000;
+
+  /** Migrations at start-up must leave room for the statements of requests. */
+  private static final int MOST_OUTSIDE_REQUESTS = 2000;
+
   private static final int MOST_POOLS = 200;
   private static final int PART_FOR_REQUESTS = 4;
 
@@ -163,8 +167,8 @@ public final class Routes {
     return routes.of(name, certain ? MOST_ROUTES : MOST_WITH_GUESSED);
   }
 
-  String statementNamed(String text) {
-    return statements.of(text, MOST_STATEMENTS);
+  String statementNamed(String text, boolean ofRequest) {
+    return statements.of(text, ofRequest ? MOST_STATEMENTS : MOST_OUTSIDE_REQUESTS);
   }
 
   String poolNamed(String threadName, boolean virtual) {

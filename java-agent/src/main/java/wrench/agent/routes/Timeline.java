@@ -5,7 +5,6 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import wrench.agent.core.Stack;
 import wrench.agent.hotspot.AtomicCounter;
 
-
 /**
  * Which route each thread has lately served, for samples, which come in seconds late. The oldest
  * entries give way, which thins the samples of all routes alike. It holds no request.

@@ -120,8 +120,8 @@ public final class Worker implements Serving {
 
   /** A statement that ran between two readings of the nano clock. */
   public void addStatement(String text, long start, long end, long batched, boolean failed) {
-    String statement = routes.statementNamed(text);
     Request request = request();
+    String statement = routes.statementNamed(text, request != null);
     boolean first = request != null && request.isFirstRunOf(statement);
     long[] figures = {1, end - start, failed ? 1 : 0, batched, first ? 1 : 0};
     add(RouteTables.STATEMENTS, statement, null, figures);
@@ -136,7 +136,11 @@ public final class Worker implements Serving {
   /** {@code kind} is a constant. A long wait has its stack, whose walk is short beside it. */
   public void addWait(String kind, long nanos) {
     boolean isLong = nanos >= RouteTables.LONG_WAIT_NANOS;
-    add(RouteTables.WAITS, kind, isLong ? ledger.walk() : null, new long[] {1, nanos, isLong ? 1 : 0});
+    add(
+        RouteTables.WAITS,
+        kind,
+        isLong ? ledger.walk() : null,
+        new long[] {1, nanos, isLong ? 1 : 0});
   }
 
   private void add(ChangeTable table, String name, Stack stack, long[] figures) {
@@ -186,7 +190,8 @@ public final class Worker implements Serving {
     long now = System.nanoTime();
     cpu = bytes = 0;
     unmetered = false;
-    segment.swap(null, new Segment(next, this, state.id, now, dueAt == 0 ? -1 : Math.max(now - dueAt, 0)));
+    segment.swap(
+        null, new Segment(next, this, state.id, now, dueAt == 0 ? -1 : Math.max(now - dueAt, 0)));
     if (!virtual) {
       startMeters(state.id);
     } else if (Thread.currentThread() == state.thread) {

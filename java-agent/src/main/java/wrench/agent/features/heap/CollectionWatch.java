@@ -20,9 +20,9 @@ final class CollectionWatch {
 
   private final List<GarbageCollectorMXBean> stopping = new ArrayList<>();
   private final List<GarbageCollectorMXBean> concurrent = new ArrayList<>();
- private final List<MemoryPoolMXBean> pools = new ArrayList<>();
+  private final List<MemoryPoolMXBean> pools = new ArrayList<>();
   private long collections;
- private long cycles;
+  private long cycles;
   private long lookedAt = judgedUpTo;
 
   CollectionWatch() {
@@ -41,7 +41,7 @@ final class CollectionWatch {
       }
     }
     collections = count(stopping);
- cycles = count(concurrent);
+    cycles = count(concurrent);
     canaries.renewLoader();
   }
 
@@ -58,15 +58,15 @@ final class CollectionWatch {
     boolean swept = canaries.look();
     judge(canaries.sweptUpTo());
     long cyclesBefore = cycles;
-cycles = count(concurrent);
-return stopped || swept || cycles != cyclesBefore;
+    cycles = count(concurrent);
+    return stopped || swept || cycles != cyclesBefore;
   }
 
   void judge(long upTo) {
     if (upTo - judgedUpTo > 0) {
- judgedUpTo = upTo;
- hasNews = true;
-}
+      judgedUpTo = upTo;
+      hasNews = true;
+    }
   }
 
   /** A concurrent collector's count does not say which objects it has looked at. */

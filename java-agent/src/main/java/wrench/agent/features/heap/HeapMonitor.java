@@ -18,8 +18,8 @@ import wrench.agent.hotspot.Shutdowns;
 import wrench.agent.output.Tables;
 
 /**
- * Takes a census of the sampled objects after collections. It starts one itself only at the
- * JVM's exit, or for the {@link Inspector}. The monitor of {@link #objects} guards its state.
+ * Takes a census of the sampled objects after collections. It starts one itself only at the JVM's
+ * exit, or for the {@link Inspector}. The monitor of {@link #objects} guards its state.
  */
 final class HeapMonitor implements Monitor, Consumer<Throwable> {
   private static final long PERIOD_NANOS = 20 * Pace.MILLI;
@@ -57,7 +57,7 @@ final class HeapMonitor implements Monitor, Consumer<Throwable> {
   private final String overhead = "GC overhead";
 
   private boolean collected;
-  
+
   /** While set, the next census is left to whoever started a collection. */
   private volatile boolean forcing;
 
@@ -112,7 +112,7 @@ final class HeapMonitor implements Monitor, Consumer<Throwable> {
       reserve.giveUp();
       ThreadState suspended = SlowPath.suspend();
       try {
-        
+
         watch.judge(now);
         watch.hasNews = false;
         facts.put("out_of_memory_ns", now - recording.startedAt);
@@ -141,7 +141,7 @@ final class HeapMonitor implements Monitor, Consumer<Throwable> {
       objects.makeRoom();
       objects.take();
       watch.look();
-if (watch.hasNews) {
+      if (watch.hasNews) {
         takeCensus(Census.COLLECTION);
       }
       collect = objects.hasSource() && Shutdowns.inProgress() && isInDoubt();
@@ -182,7 +182,8 @@ if (watch.hasNews) {
 
   /** As {@link #isInDoubt}, where there are no sampled objects to tell by. */
   boolean isRising() {
-    return floor.latest <= MOST_BYTES_TO_COLLECT && floor.latest - floor.lowest >= 4 * LEAST_DOUBTED_BYTES;
+    return floor.latest <= MOST_BYTES_TO_COLLECT
+        && floor.latest - floor.lowest >= 4 * LEAST_DOUBTED_BYTES;
   }
 
   @Override
@@ -195,7 +196,7 @@ if (watch.hasNews) {
         facts.put("source", "async-profiler");
       }
       pauses.describe(facts);
-out.describe("heap", new HashMap<>(facts));
+      out.describe("heap", new HashMap<>(facts));
     }
   }
 
@@ -252,8 +253,8 @@ out.describe("heap", new HashMap<>(facts));
       // The canary lives on, so no census is taken for a whole one.
     }
     if (mayPause) {
- pauses.add(System.nanoTime() - start);
-}
+      pauses.add(System.nanoTime() - start);
+    }
   }
 
   private boolean sawWholeHeap() {

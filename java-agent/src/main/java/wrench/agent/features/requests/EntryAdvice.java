@@ -19,7 +19,9 @@ final class EntryAdvice extends Advice {
     METHOD,
     /** A framework's call on the way to the method, so that its transaction is in the request. */
     INVOKER,
-    RESOURCE
+    RESOURCE,
+    /** A JAX-RS method with a path and no verb, which returns the resource for the rest. */
+    LOCATOR
   }
 
   EntryAdvice() {
@@ -59,7 +61,11 @@ final class EntryAdvice extends Advice {
         .on("run()")
         .passing(LABEL, NOTHING)
         .around();
-    add(new Resources(this)).onAnnotated(Resources.verbs()).passing(LABEL, NOTHING).around();
+    add(new Resources(this, Action.RESOURCE))
+        .onAnnotated(Resources.verbs())
+        .passing(LABEL, NOTHING)
+        .around();
+    add(new Resources(this, Action.LOCATOR)).onAnnotated(Resources.PATH).passing(LABEL, NOTHING);
   }
 
   @Override
@@ -71,6 +77,12 @@ final class EntryAdvice extends Advice {
   protected Object enter(Enum<?> action, Worker worker, Object first, Object second) {
     String label = (String) first;
     Request current = worker.request();
+    if (action == Action.LOCATOR) {
+      if (label.startsWith("/") && Visit.httpRequest(worker) != null) {
+        current.name(label + "/*", false);
+      }
+      return null;
+    }
     if (action == Action.RESOURCE) {
       int space = label.indexOf(' ');
       boolean begins = !Visit.isWithinRequest(worker);
@@ -103,10 +115,10 @@ final class EntryAdvice extends Advice {
 
   /** Its label is the verb and the template that a JAX-RS method's annotations give. */
   private static final class Resources extends Hook {
-    private static final String[] PATH = {"Ljakarta/ws/rs/Path;", "Ljavax/ws/rs/Path;"};
+    static final String[] PATH = {"Ljakarta/ws/rs/Path;", "Ljavax/ws/rs/Path;"};
 
-    Resources(Advice owner) {
-      super(owner, Action.RESOURCE);
+    Resources(Advice owner, Action action) {
+      super(owner, action);
     }
 
     static String[] verbs() {
@@ -120,11 +132,13 @@ final class EntryAdvice extends Advice {
 
     @Override
     protected String label(ClassNode type, MethodNode method) {
-      String verb = annotationOf(method.visibleAnnotations, verbs()).desc;
-      return verb.substring(verb.lastIndexOf('/') + 1, verb.length() - 1)
-          + ' '
-          + pathIn(type.visibleAnnotations)
-          + pathIn(method.visibleAnnotations);
+      AnnotationNode verb = annotationOf(method.visibleAnnotations, verbs());
+      String path = pathIn(type.visibleAnnotations) + pathIn(method.visibleAnnotations);
+      return verb == null
+          ? path
+          : verb.desc.substring(verb.desc.lastIndexOf('/') + 1, verb.desc.length() - 1)
+              + ' '
+              + path;
     }
 
     private static String pathIn(List<AnnotationNode> annotations) {

@@ -27,7 +27,7 @@ final class HttpServerAdvice extends Advice {
         .around();
     hook(Action.RESPOND)
         .in("sun/net/httpserver/HttpExchangeImpl", "sun/net/httpserver/HttpsExchangeImpl")
-        .on("sendResponseHeaders(")
+        .on("sendResponseHeaders(", "close(")
         .around();
   }
 
@@ -46,22 +46,27 @@ final class HttpServerAdvice extends Advice {
     }
     HttpExchange exchange = (HttpExchange) first;
     String path = String.valueOf(exchange.getRequestURI().getRawPath());
-    return Visit.begin(worker, worker.routes.begin(exchange.getRequestMethod(), path), exchange);
+    Request request = worker.routes.begin(exchange.getRequestMethod(), path);
+    unanswered.add(exchange, request);
+    return Visit.begin(worker, request, exchange);
   }
 
   @Override
   protected void exit(Enum<?> action, Worker worker, Object token, Object result, boolean thrown) {
     if (action == Action.RESPOND) {
-      end(unanswered.take(token), (HttpExchange) token, thrown);
+      Request answered = unanswered.take(token);
+      if (answered != null && answered.asynchronous) {
+        end(answered, (HttpExchange) token, thrown);
+      }
       return;
     }
     Visit visit = (Visit) token;
     HttpExchange exchange = (HttpExchange) visit.subject;
     try {
-      if (thrown || exchange.getResponseCode() >= 0 || !unanswered.add(exchange, visit.request)) {
+      visit.request.asynchronous = true;
+      if (thrown || exchange.getResponseCode() >= 0 || unanswered.get(exchange) == null) {
+        unanswered.take(exchange);
         end(visit.request, exchange, thrown);
-      } else if (exchange.getResponseCode() >= 0) {
-        end(unanswered.take(exchange), exchange, false);
       }
     } finally {
       visit.leave();
@@ -74,9 +79,7 @@ final class HttpServerAdvice extends Advice {
   }
 
   private static void end(Request request, HttpExchange exchange, boolean thrown) {
-    if (request != null) {
-      int code = exchange.getResponseCode();
-      request.end(code < 0 ? null : code, thrown);
-    }
+    int code = exchange.getResponseCode();
+    request.end(code < 0 ? null : code, thrown);
   }
 }

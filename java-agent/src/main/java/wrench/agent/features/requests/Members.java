@@ -4,12 +4,18 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import wrench.agent.hotspot.Fields;
 import wrench.agent.routes.Worker;
 
 /** Reaches into a framework's objects by name, since the agent links against none of them. */
 final class Members {
   private Members() {}
+
+  /** A test may verify that nobody called a mock's methods. */
+  static boolean isMock(Object value) {
+    return value instanceof Proxy || (value != null && value.getClass().getName().contains("Mock"));
+  }
 
   /** Whether objects are instances of a type with one of the names. */
   static final class Kind extends ClassValue<Boolean> {

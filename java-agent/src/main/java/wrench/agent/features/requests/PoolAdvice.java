@@ -5,6 +5,7 @@ import static wrench.agent.rewrite.Hook.SELF;
 
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.objectweb.asm.tree.ClassNode;
 import wrench.agent.rewrite.Hook;
@@ -32,7 +33,7 @@ final class PoolAdvice extends TaskAdvice {
     super("thread pools");
     String pools = POOL.replace('/', '.');
     later(Action.SUBMIT).in(POOL).on("execute(").passing(0, NOTHING);
-    later(Action.REJECT).in(POOL).on("reject(").passing(0, NOTHING);
+    later(Action.REJECT).in(POOL).on("reject(").passing(0, SELF);
     later(Action.GROW).in(POOL).on("addWorker(").around();
     later(Action.SCHEDULE)
         .in(CONCURRENT + "ScheduledThreadPoolExecutor")
@@ -87,7 +88,10 @@ final class PoolAdvice extends TaskAdvice {
             ? null
             : schedule(worker, (RunnableScheduledFuture<?>) task);
       case REJECT:
-        notes.take(worker.request() == null ? null : task);
+        // The JDK's handlers are done with the task, but the application's may queue it after all.
+        if (worker.request() != null && hasJdksHandler((ThreadPoolExecutor) second)) {
+          notes.take(task);
+        }
         return null;
       case GROW:
         return inPool(worker);
@@ -99,6 +103,10 @@ final class PoolAdvice extends TaskAdvice {
       default:
         return resume(worker, notes.take(task), task);
     }
+  }
+
+  private static boolean hasJdksHandler(ThreadPoolExecutor pool) {
+    return pool.getRejectedExecutionHandler().getClass().getModule() == Object.class.getModule();
   }
 
   /** A periodic task outlives the request that happened to set it up. */

@@ -80,9 +80,12 @@ final class ServletAdvice extends Advice {
       return null;
     }
     if (action == Action.START_ASYNC) {
-      return worker.request() == null ? null : first;
+      return worker.request() == null || Members.isMock(first) ? null : first;
     }
     if ((worker.request() != null && worker.scope().task == null) || !http.has(first)) {
+      return null;
+    }
+    if (Members.isMock(first) || Members.isMock(second)) {
       return null;
     }
     Enum<?> dispatch = (Enum<?>) dispatcher.on(worker, first);
@@ -174,7 +177,7 @@ final class ServletAdvice extends Advice {
       } else if (event[0].equals("onComplete")) {
         suspended.take(containersRequest);
         request.end((Integer) status.on(worker, containersResponse), false);
-      } else {
+      } else if (event[0].equals("onError")) {
         request.failed = true;
       }
     }

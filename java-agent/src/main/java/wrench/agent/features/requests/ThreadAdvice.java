@@ -56,7 +56,9 @@ final class ThreadAdvice extends TaskAdvice {
         return worker.request() == null ? null : thread;
       case START:
         boolean background =
-            declared.take(thread) != null || thread instanceof ForkJoinWorkerThread;
+            declared.take(thread) != null
+                || thread instanceof ForkJoinWorkerThread
+                || isOlder(thread);
         return background ? null : note(worker, thread, 0);
       case RUN:
         return thread == Thread.currentThread() ? resume(worker, notes.take(thread), thread) : null;
@@ -64,6 +66,11 @@ final class ThreadAdvice extends TaskAdvice {
         carry((Action) action, worker, thread);
         return null;
     }
+  }
+
+  /** One that was made before the thread that starts it, such as a timer that waited for a use. */
+  private static boolean isOlder(Thread thread) {
+    return Fields.idOf(thread) < Fields.idOf(Thread.currentThread());
   }
 
   /** The carrier acts for the virtual thread, which cannot run meanwhile. */

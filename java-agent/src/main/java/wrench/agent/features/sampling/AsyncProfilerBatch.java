@@ -90,7 +90,8 @@ final class AsyncProfilerBatch {
   }
 
   Periods affordablePeriods() {
-    return periods.affordable(until - from, cpu.size(), wall.size(), allocations.size(), sampledBytes);
+    return periods.affordable(
+        until - from, cpu.size(), wall.size(), allocations.size(), sampledBytes);
   }
 
   private static boolean isWall(Event event) {
@@ -101,7 +102,8 @@ final class AsyncProfilerBatch {
     if (event instanceof AllocationSample) {
       AllocationSample allocation = (AllocationSample) event;
       sample.allocated = recording.classes.named(stacks.className(allocation.classId));
-      sample.bytes = (long) SampledObjects.weightOf(allocation.allocationSize, periods.allocatedBytes);
+      sample.bytes =
+          (long) SampledObjects.weightOf(allocation.allocationSize, periods.allocatedBytes);
       sampledBytes += allocation.allocationSize;
       allocations.add(sample);
       names.add(event.tid, event.stackTraceId, sample);

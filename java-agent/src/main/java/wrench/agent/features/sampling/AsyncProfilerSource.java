@@ -3,18 +3,18 @@ package wrench.agent.features.sampling;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.util.List;
 import java.nio.BufferUnderflowException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import wrench.agent.config.Mode;
 import wrench.agent.core.Recording;
 import wrench.agent.features.FeatureContext;
 import wrench.agent.features.SampledObjects;
 import wrench.agent.hotspot.LiveObjectTable;
-import wrench.agent.hotspot.Shutdowns;
 import wrench.agent.hotspot.PlatformThreads;
 import wrench.agent.hotspot.PrivateFiles;
+import wrench.agent.hotspot.Shutdowns;
 
 /**
  * Runs async-profiler as a series of batches. Each has a file of its own and ends by a stop, which
@@ -32,15 +32,15 @@ final class AsyncProfilerSource implements SampleSource {
   private final Thread main = PlatformThreads.oldest();
   private Periods next = Periods.FIRST;
   private Periods running;
- private boolean allocations;
+  private boolean allocations;
 
- /** Null unless the sampled objects are followed. */
- private LiveObjectTable liveObjects;
+  /** Null unless the sampled objects are followed. */
+  private LiveObjectTable liveObjects;
 
   /** The running batch's file, which has no name, so a killed JVM leaves nothing behind. */
   private RandomAccessFile file;
 
- private Finished finished;
+  private Finished finished;
 
   private long startedAt;
   private boolean stopped;
@@ -62,8 +62,8 @@ final class AsyncProfilerSource implements SampleSource {
   private AsyncProfilerSource(FeatureContext context, SampleLog log) {
     recording = context.recording;
     allocations = context.options.mode == Mode.SAMPLE || context.options.survivors;
-objects = context.sampledObjects;
-liveObjects = context.options.survivors ? AsyncProfilerLibrary.liveObjects() : null;
+    objects = context.sampledObjects;
+    liveObjects = context.options.survivors ? AsyncProfilerLibrary.liveObjects() : null;
     this.log = log;
   }
 
@@ -215,8 +215,8 @@ liveObjects = context.options.survivors ? AsyncProfilerLibrary.liveObjects() : n
   }
 
   private void startBatch() throws IOException {
-File path = newFile();
-RandomAccessFile opened = null;
+    File path = newFile();
+    RandomAccessFile opened = null;
     try {
       opened = new RandomAccessFile(path, "r");
       running = next.atAge(recording.elapsedNanos());
@@ -233,12 +233,12 @@ RandomAccessFile opened = null;
               + running.wallNanos
               + (allocations ? ",alloc=" + running.allocatedBytes : "")
               + (liveObjects != null ? ",live" : "")
- + ",file="
+              + ",file="
               + path;
       if (liveObjects != null) {
-objects.follow(liveObjects, running.allocatedBytes);
-}
-AsyncProfilerLibrary.execute(command);
+        objects.follow(liveObjects, running.allocatedBytes);
+      }
+      AsyncProfilerLibrary.execute(command);
       startedAt = System.nanoTime();
       file = opened;
     } finally {
@@ -263,8 +263,8 @@ AsyncProfilerLibrary.execute(command);
       throw new IOException("reading them could have filled the heap. Raise -Xmx.");
     }
     byte[] bytes = new byte[(int) file.length()];
-file.seek(0);
-file.readFully(bytes);
-return bytes;
+    file.seek(0);
+    file.readFully(bytes);
+    return bytes;
   }
 }

@@ -48,7 +48,10 @@ final class Periods {
     return new Periods(
         cpuNanos * (cpu / seconds / SAMPLES_A_SECOND),
         wallNanos * (wall / seconds / SAMPLES_A_SECOND),
-        allocatedBytes / seconds * Math.max(allocations / ALLOCATION_SAMPLES_A_SECOND, sampledBytes / SAMPLED_BYTES_A_SECOND));
+        allocatedBytes
+            / seconds
+            * Math.max(
+                allocations / ALLOCATION_SAMPLES_A_SECOND, sampledBytes / SAMPLED_BYTES_A_SECOND));
   }
 
   /** These, but no denser than a recording of this age needs. */

@@ -32,7 +32,9 @@ final class SampleNames {
         if (sample != null && sample.stack != null && !sample.stack.frame.name.equals("[wrench]")) {
           object.type = sample.allocated;
           object.stack = sample.stack;
-        } else if (sample == null && object.madeAt - from < 0 && object.madeAt - recording.startedAt > 0) {
+        } else if (sample == null
+            && object.madeAt - from < 0
+            && object.madeAt - recording.startedAt > 0) {
           // Its batch was lost, but its bytes are in the heap all the same.
           object.type = recording.classes.named("(unknown class)");
           object.stack = recording.stacks.overflow(null);

@@ -8,13 +8,16 @@ import java.util.Locale;
  */
 final class SqlLiterals {
   static final int LONGEST = 2000;
+  private static final String[] WORDS_BEFORE_NAMES = {
+    "from", "join", "into", "update", "table", "set", "as", "order by", "group by"
+  };
 
   private final String sql;
   private final StringBuilder out = new StringBuilder();
   private int at;
 
-  /** Whether the clause is one of names, such as a select list, rather than one of values. */
-  private boolean amongNames = true;
+  /** Whether this is an insert's list of columns. */
+  private boolean amongColumns;
 
   private SqlLiterals(String sql) {
     this.sql = sql;
@@ -35,7 +38,7 @@ final class SqlLiterals {
     if (Character.isWhitespace(first)) {
       space(at + 1);
     } else if (sql.startsWith("--", at) || sql.startsWith("//", at) || isHashComment()) {
-      space(after("\n", at));
+      space(afterLineComment());
     } else if (sql.startsWith("/*", at)) {
       space(afterComment());
     } else if (first == '\'') {
@@ -49,9 +52,12 @@ final class SqlLiterals {
       literal(afterNumber());
     } else if (afterWord(at, true) > at) {
       word(afterWord(at, true));
+    } else if (first == '[' && quotesBefore(after("]", at)) % 2 == 1) {
+      literal(sql.length()); // a name with a quote in SQL Server, and an array elsewhere
     } else if (first == '?') {
       literal(at + 1);
     } else {
+      amongColumns &= first != ')';
       out.append(sql.charAt(at++));
       foldRows();
     }
@@ -60,13 +66,7 @@ final class SqlLiterals {
   /** MySQL's. PostgreSQL has operators with that sign, and SQL Server names. */
   private boolean isHashComment() {
     char next = charAt(at + 1);
-    boolean isName =
-        Character.isLetter(next)
-            && (endsWith("from ")
-                || endsWith("into ")
-                || endsWith("join ")
-                || endsWith("table ")
-                || endsWith("update "));
+    boolean isName = Character.isLetter(next) && followsWordForName();
     return sql.charAt(at) == '#' && next != '>' && next != '-' && !isName;
   }
 
@@ -83,13 +83,8 @@ final class SqlLiterals {
       out.append(word).append(" ?");
       at = sql.length();
     } else {
-      if (isAny(
-          word, "select", "from", "join", "into", "update", "table", "as", "by", "returning")) {
-        amongNames = true;
-      } else if (isAny(
-          word, "where", "values", "value", "set", "on", "case", "having", "call", "default")) {
-        amongNames = false;
-      }
+      amongColumns |= isAny(word, "insert") && out.length() == 0;
+      amongColumns &= !isAny(word, "values", "value", "select", "set");
       out.append(word);
       at = end;
     }
@@ -109,18 +104,17 @@ final class SqlLiterals {
 
   /** MySQL and SQLite read double quotes as a string, so they stay only where a name must be. */
   private void quotedName(int end) {
-    int next = end;
-    while (charAt(next) == ' ') {
-      next++;
-    }
+    int next = afterAny(" ", end);
+    char compared = charAt(afterAny(" =<>!", next));
     boolean isName =
         charAt(end - 1) == sql.charAt(at)
             && afterWord(at + 1, true) == end - 1
             && (sql.charAt(at) == '`'
+                || amongColumns
                 || endsWith(".")
-                || ".=<>".indexOf(charAt(next)) >= 0 && !endsWith("= ") && !endsWith("=")
                 || charAt(next) == '.'
-                || (amongNames && !isArgument()));
+                || ("=<>!".indexOf(charAt(next)) >= 0 && "?$'0123456789".indexOf(compared) >= 0)
+                || (followsWordForName() && !isArgument()));
     if (isName) {
       out.append(sql, at, end);
       at = end;
@@ -129,12 +123,22 @@ final class SqlLiterals {
     }
   }
 
+  private boolean followsWordForName() {
+    for (String word : WORDS_BEFORE_NAMES) {
+      if (endsWith(" " + word + " ")
+          || (out.length() == word.length() + 1 && endsWith(word + " "))) {
+        return !endsWith("distinct from ");
+      }
+    }
+    return false;
+  }
+
   /** Whether the innermost open bracket is a function's. */
   private boolean isArgument() {
     for (int depth = 0, i = out.length() - 1; i > 0; i--) {
       depth += out.charAt(i) == ')' ? 1 : out.charAt(i) == '(' ? -1 : 0;
       if (depth < 0) {
-        return Character.isJavaIdentifierPart(out.charAt(i - 1));
+        return !out.substring(i + 1).stripLeading().regionMatches(true, 0, "select ", 0, 7);
       }
     }
     return false;
@@ -188,6 +192,28 @@ final class SqlLiterals {
       }
     }
     return sql.length();
+  }
+
+  /** Where only some dialects see a comment, a string may begin in it and go on below. */
+  private int afterLineComment() {
+    int end = after("\n", at);
+    boolean isCertain = sql.startsWith("-- ", at);
+    return isCertain || quotesBefore(end) == 0 ? end : sql.length();
+  }
+
+  private int quotesBefore(int end) {
+    int quotes = 0;
+    for (int i = at; i < end; i++) {
+      quotes += sql.charAt(i) == '\'' ? 1 : 0;
+    }
+    return quotes;
+  }
+
+  private int afterAny(String letters, int from) {
+    while (letters.indexOf(charAt(from)) >= 0) {
+      from++;
+    }
+    return from;
   }
 
   /** Comments nest in some dialects only, and the end is in doubt if one holds another. */

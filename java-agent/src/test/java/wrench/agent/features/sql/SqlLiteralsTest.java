@@ -15,8 +15,12 @@ class SqlLiteralsTest {
         "select t1.a from t1 where b = ? and c > ?",
         "select t1.a\n from t1 where b = 'it''s' and c > -1.5e-3");
     check(
-        "select \"Name\" from \"T\" where \"T\".\"id\" = ?",
-        "select \"Name\" from \"T\" where \"T\".\"id\" = 0x1F");
+        "select ? as \"N\" from \"T\" where \"T\".\"id\" = ?",
+        "select \"Name\" as \"N\" from \"T\" where \"T\".\"id\" = 0x1F");
+    check(
+        "insert into \"t\" (\"a\", \"b\") values (?, ?)",
+        "insert into \"t\" (\"a\", \"b\") values (1, \"x\")");
+    check("select [a b], c[?] from t", "select [a b], c['x'] from t -- it's all");
     check(
         "update `t` set \"a\" = ? where b = $1",
         "update `t` set \"a\" = true /* by 7 */ where b = $1 -- 9");
@@ -44,6 +48,12 @@ class SqlLiteralsTest {
             "select md5(\"hunter2\"), \"my hunter2\"",
             "create user bob identified by hunter2",
             "select 1 # hunter2",
+            "select \"hunter2\" from t where a in (select b from u) and token = \"hunter2\"",
+            "update t set a = cast(b as char), token = \"hunter2\" where \"hunter2\" = c",
+            "insert into t values (1) on duplicate key update token = \"hunter2\"",
+            "select trim (both 'x' from \"hunter2\"), a is distinct from \"hunter2\"",
+            "select [owner's name] from t where token = 'hunter2'",
+            "select serial#, 'a\nhunter2' from t",
             "select /* a /* b */ hunter2 */ 1",
             "select 'hunter2")) {
       assertFalse(SqlLiterals.without(sql).contains("hunter2"), sql);
