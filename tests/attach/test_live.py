@@ -209,13 +209,17 @@ def test_threads_locks_and_gc_show_a_deadlock_and_collections():
         await terminal.press("4", then=r"Object +\S*Desk\.takeBoth")
         await terminal.press("t", then=r"(?s)clerk-\d.*clerk-\d")
         await terminal.press("escape", "enter", then=r"(?s)waits.*clerk-\d.*clerk-\d")
-        for _ in range(3):
-            desk.ask("gc")
+        collect_until(3)
         await terminal.press("5", then=r"(?s)3 pauses.*collections a second.*█.*heap used")
         await terminal.press("right", then="0 pauses")
         await terminal.press("left", "3", "escape", "escape", "c", then="Cleared")
-        desk.ask("gc")
+        collect_until(4)
         await terminal.press("5", then="4 pauses")
+
+    def collect_until(count):
+        """The JVM skips a collection while any thread is in native code that pins an array."""
+        while int(desk.ask("collections")) < count:
+            desk.ask("gc")
 
     quiet_heap = "-XX:+UseSerialGC", "-Xms1g", "-Xmn800m", "-XX:MetaspaceSize=200m"
     with server(*quiet_heap) as desk, instrumenter.attach(desk.pid, CONFIG) as session:

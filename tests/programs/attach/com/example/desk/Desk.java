@@ -2,6 +2,7 @@ package com.example.desk;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Executable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,6 +68,11 @@ public final class Desk {
       case "gc":
         System.gc();
         return "collected";
+      case "collections":
+        return ""
+            + ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(bean -> bean.getCollectionCount())
+                .sum();
       case "exit":
         System.exit(Integer.parseInt(words[1]));
         return null;
