@@ -77,12 +77,12 @@ class OneRoute(Comparison):
         old, new = (f"{side}_{figure.field}" for side in SIDES)
         for row in rows:
             if total := row.get(old):
-                if _differs_by_work_done_once(total, row.get(new), before, after):
+                if differs_by_work_done_once(total, row.get(new), before, after):
                     row.setdefault("once", set()).add(figure.field)
                 row[old] = round(total * after / before, 6)
 
 
-def _differs_by_work_done_once(old: float, new: float | None, before: int, after: int) -> bool:
+def differs_by_work_done_once(old: float, new: float | None, before: int, after: int) -> bool:
     """Whether each side has the same work for each request, and the same warm-up on top."""
     each, rest = divmod(old, before)
     return (old == new and bool(rest or old % after)) or (rest > 0 and new == each * after + rest)

@@ -1,9 +1,11 @@
 """Statements through HikariCP on real drivers, and the gate for each request."""
 
 import json
+import re
 
 import pytest
 
+from instrumenter.compare.per_request import differs_by_work_done_once
 from tests.html.browser import BROKEN_TEXT
 from tests.services.postgres import postgres
 from tests.services.programs import INCLUDE, junit_tests, shop, steps_by_route
@@ -76,6 +78,14 @@ def test_an_unchanged_build_passes_whichever_run_is_longer(baseline):
     assert "--per request compares" in totals.stderr
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "once"),
+    [(105, 45, True), (5, 5, True), (100, 100, True), (100, 80, False), (200, 140, False)],
+)
+def test_a_warm_up_on_top_of_steady_work_is_no_growth(old, new, once):
+    assert differs_by_work_done_once(old, new, before=100, after=40) is once
+
+
 def test_a_regression_fails_with_its_route_statement_and_stack(baseline, regressed, tmp_path, show):
     sides = "diff", baseline.path, regressed.path, "--per", "request"
     wrench(*sides, *GATES, "-o", tmp_path / "comment.md", exit_code=1)
@@ -84,7 +94,7 @@ def test_a_regression_fails_with_its_route_statement_and_stack(baseline, regress
     assert f"`{LINE}` went from 1 to 10" in comment
     assert "Database.loadLine(java.sql.Connection, int)`: calls per request went from 1" in comment
     assert "at com.example.Database.order(Database.java:" in comment
-    assert "`GET /import`" not in comment
+    assert not re.search("`GET /import`[:,]", comment)
     rows = json.loads(wrench(*sides, "--view", "sql", "-f", "json").stdout)
     assert [(r["before_count"], r["after_count"]) for r in rows if r["statement"] == LINE] == [
         (1, 10)

@@ -154,7 +154,7 @@ public final class HookDispatch {
   }
 
   private void reachOnOwnThread(Hook.Stage stage, int bit) {
-    new AgentThread("hooks") {
+    new AgentThread("hooking") {
       @Override
       protected void work() {
         loaded.reach(stage);
