@@ -53,7 +53,7 @@ public final class Servlets extends HttpServlet {
     Object mock =
         Proxy.newProxyInstance(
             Servlets.class.getClassLoader(),
-            new Class<?>[] {HttpServletRequest.class, HttpServletResponse.class},
+            new Class<?>[] {HttpServletRequest.class, ServletResponse.class},
             (proxy, method, arguments) -> calls.add(method.getName()) ? null : proxy);
     Filter filter = new Idle();
     filter.doFilter((ServletRequest) mock, (ServletResponse) mock, null);
