@@ -23,12 +23,13 @@ STEPS_A_REQUEST = {
     "/future": 5,
     "/forks": 16,
     "/timer": 6,
+    "/delayed": 2,
     "/thread": 7,
     **dict.fromkeys(("/background", "/fail", "/later", "/queue"), 0),
 }
 KNOWN = {f"GET {path}": (ROUNDS, ROUNDS * steps) for path, steps in STEPS_A_REQUEST.items()} | {
     "GET /lock": (12, 0),
-    "GET /trace": (1, 0),
+    **dict.fromkeys(("GET /trace", "GET /unawaited", "GET /awaited"), (1, 0)),
     "GET /stall": (150, 0),
     "com.example.Handoffs.job": (7, 14),
 }
@@ -109,6 +110,12 @@ def test_a_rare_stall_is_read_off_its_request(run):
     assert f"Request {stalls[0]['request']}: GET /stall, 200" in shown and "|####" in shown
 
 
+def test_a_job_is_blamed_only_if_the_request_waited_for_it(run):
+    causes = {row["route"]: row["mostly_in"] for row in run.rows("requests", route="awaited")}
+    assert causes["GET /unawaited"].startswith("Handoffs.stallBesideAJob")
+    assert causes["GET /awaited"].startswith("Handoffs.longJob")
+
+
 def test_the_time_in_a_queue_is_shown_and_found(run):
     [queue] = run.rows("routes", route="GET /queue")
     assert queue["queued_ns"] > queue["wall_ns"] / 3
@@ -123,7 +130,8 @@ def test_the_time_in_a_queue_is_shown_and_found(run):
 def test_a_route_narrows_locks_slow_calls_and_threads(run):
     assert named(run.rows("locks", route="GET /lock"), "Handoffs.locked")
     assert not named(run.rows("locks", route="GET /stall"), "Handoffs.locked")
-    assert {row["route"] for row in run.rows("calls", route="GET /stall")} == {"GET /stall"}
+    timed = next(row["route"] for row in run.rows("calls") if row["route"])
+    assert {row["route"] for row in run.rows("calls", route=timed)} == {timed}
     assert "narrow-#" in [row["name"] for row in run.rows("threads", route="GET /queue")]
 
 

@@ -1,5 +1,6 @@
 """Where one request spent most of its time."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -7,9 +8,13 @@ from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings.finding import frame_place, own_frames, short
 from instrumenter.analysis.frames import shown_stacks
 from instrumenter.analysis.routes.kept import segments_of, wall_of
+from instrumenter.analysis.time.figures import SelfTime
 from instrumenter.analysis.time.tree import shown_times
-from instrumenter.model import NO_CORE, WRENCH
+from instrumenter.model import HANDED_OFF, NO_CORE, WRENCH
 from instrumenter.model.routes import KeptRequest
+
+# Library calls in which a thread waits for the work of another.
+_AWAITS = re.compile(r" > .*\.(get|join|await|acquire|invoke|block|take|wait)\w*$")
 
 
 class Cause(NamedTuple):
@@ -20,17 +25,28 @@ class Cause(NamedTuple):
 
 def cause_of(part: Analysis, request: KeptRequest) -> Cause | None:
     """The line, queue or marker that has over half of the time. `part` is the request's."""
-    times: Counter[object] = Counter()
+    leaves = shown_times(part, "all")
+    own = [leaf for leaf in leaves if HANDED_OFF not in part.stack(leaf.stack)]
+    cause = _most_of(part, request, own, 0)
+    if cause and not _AWAITS.search(cause.text):
+        return cause  # whatever its tasks did meanwhile, it did not wait for them
+    handed_off = [leaf for leaf in leaves if HANDED_OFF in part.stack(leaf.stack)]
+    queued = sum(segment.queued_ns or 0 for segment in segments_of(part, request))
+    return _most_of(part, request, handed_off, queued) or cause
+
+
+def _most_of(
+    part: Analysis, request: KeptRequest, leaves: list[SelfTime], queued_ns: int
+) -> Cause | None:
+    times: Counter[object] = Counter({"waiting in a pool's queue": queued_ns})
     stacks: dict[object, tuple[int, int, bool]] = {}
-    for leaf in shown_times(part, "all"):
+    for leaf in leaves:
         place: object = leaf.marker if leaf.marker in (NO_CORE, WRENCH, "[gc]") else None
         if place is None and isinstance(leaf.subject, int) and leaf.stack is not None:
             place = part.same_method[leaf.subject]
             rank = leaf.wall_ns, leaf.stack, leaf.has_line
             stacks[place] = max(stacks.get(place, rank), rank)
         times[place] += leaf.wall_ns
-    queued = sum(segment.queued_ns or 0 for segment in segments_of(part, request))
-    times["waiting in a pool's queue"] = queued
     place, spent = times.most_common(1)[0]
     if place is None or 2 * spent <= wall_of(request):
         return None

@@ -68,6 +68,9 @@ public final class Handoffs {
     server.on("/trace", () -> POOL.submit(() -> new Exception().printStackTrace(System.out)).get());
     server.on("/queue", () -> NARROW.submit(() -> Work.pause(10)).get());
     server.on("/stall", Handoffs::quote);
+    server.on("/unawaited", Handoffs::stallBesideAJob);
+    server.on("/awaited", () -> POOL.submit(Handoffs::longJob).get());
+    server.on("/delayed", Handoffs::delayed);
     server.on("/lock", Handoffs::locked);
     server.http.createContext("/later", exchange -> FOR_THE_STRANGER.add(() -> answer(exchange)));
     Load.send(
@@ -82,12 +85,14 @@ public final class Handoffs {
         "/future",
         "/forks",
         "/timer",
+        "/delayed",
         "/thread",
         "/background",
         "/fail",
         "/later");
     Load.send(server.port(), rounds, "/queue");
     Load.send(server.port(), 1, "/trace");
+    Load.send(server.port(), 1, "/unawaited", "/awaited");
     Load.send(server.port(), 12, "/lock");
     Load.send(server.port(), 150, "/stall");
     for (ExecutorService pool : new ExecutorService[] {POOL, NARROW, PATIENT, TIMER, FORKS, threads}) {
@@ -189,6 +194,22 @@ public final class Handoffs {
     if (QUOTES.incrementAndGet() % 50 == 0) {
       renewToken();
     }
+  }
+
+  static void stallBesideAJob() throws Exception {
+    POOL.submit(Handoffs::longJob);
+    Thread.sleep(300);
+  }
+
+  static Void longJob() throws Exception {
+    Thread.sleep(600);
+    return null;
+  }
+
+  static void delayed() throws Exception {
+    CompletableFuture.runAsync(
+            () -> Work.steps(2), CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS, POOL))
+        .get();
   }
 
   static void renewToken() {

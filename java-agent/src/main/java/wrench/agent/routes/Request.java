@@ -78,6 +78,9 @@ public final class Request implements Serving.Work {
         mount = name.substring(0, name.length() - 2);
       }
       template = name;
+      if (httpMethod != null && !routes.hasTemplates) {
+        routes.hasTemplates = true;
+      }
       named = last;
     }
   }
@@ -128,7 +131,7 @@ public final class Request implements Serving.Work {
   /** Fixes the route, and gives it all that it has not got yet. */
   public void settle() {
     if (route.get() == null) {
-      route.swap(null, routeSoFar());
+      route.swap(null, routes.routeNamed(nameNow(), template != null || httpMethod == null));
       target = "";
     }
     handOn(own.get());
@@ -140,13 +143,20 @@ public final class Request implements Serving.Work {
     }
   }
 
-  /** Its route, or the name that it would get now. */
-  String routeSoFar() {
+  /**
+   * Its route, or the name that it would get now. Null if that is a path which a template is likely
+   * to replace, and which may hold what the template hides.
+   */
+  public String routeSoFar() {
     String name = nameNow();
     String settled = route.get();
-    return settled != null
-        ? settled
-        : routes.routeNamed(name, template != null || httpMethod == null);
+    if (settled != null) {
+      return settled;
+    }
+    boolean certain = template != null || httpMethod == null;
+    return certain || !routes.hasTemplates
+        ? routes.routeNamed(name, certain)
+        : routes.knownRoute(name);
   }
 
   /** It is not among the slowest, or there is no room. Its route gets its figures all the same. */

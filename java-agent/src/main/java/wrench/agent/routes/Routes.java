@@ -36,6 +36,9 @@ public final class Routes {
   final WalkAllowance walks;
   int usualRows;
 
+  /** Whether a framework has named any HTTP request. */
+  volatile boolean hasTemplates;
+
   private final MemoryBudget budget;
   private final Names routes;
   private final Names statements;
@@ -45,6 +48,7 @@ public final class Routes {
   private final AtomicCounter requestBytes = new AtomicCounter();
   private final AtomicSlot<Timeline> timeline = new AtomicSlot<>();
   private volatile boolean incomplete;
+  private volatile boolean crowded;
 
   Routes(Recording recording, double shareOfTime) {
     this.recording = recording;
@@ -106,6 +110,15 @@ public final class Routes {
     incomplete = true;
   }
 
+  /** A table of tasks or statements that wait was full, which no setting changes. */
+  public void hadTooManyPending() {
+    crowded = true;
+  }
+
+  public boolean wasCrowded() {
+    return crowded;
+  }
+
   public boolean isIncomplete() {
     return incomplete;
   }
@@ -165,6 +178,12 @@ public final class Routes {
 
   String routeNamed(String name, boolean certain) {
     return routes.of(name, certain ? MOST_ROUTES : MOST_WITH_GUESSED);
+  }
+
+  /** Null unless a request has had it. */
+  String knownRoute(String name) {
+    String known = routes.of(name, 0);
+    return known == routes.overflow ? null : known;
   }
 
   String statementNamed(String text, boolean ofRequest) {

@@ -118,6 +118,17 @@ public final class WeakTable<V> {
     return values;
   }
 
+  /** Null stands for an object that is gone. */
+  public List<Object> keys() {
+    List<Object> keys = new ArrayList<>();
+    for (int i = 0; !isEmpty() && i < buckets.length(); i++) {
+      for (Link<V> link = buckets.get(i); link != null; link = link.next) {
+        keys.add(link.entry.get());
+      }
+    }
+    return keys;
+  }
+
   /** Forgets the objects that are gone, or all. */
   public void forget(boolean all) {
     for (int i = 0; !isEmpty() && i < buckets.length(); i++) {

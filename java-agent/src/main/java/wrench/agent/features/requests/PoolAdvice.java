@@ -3,12 +3,16 @@ package wrench.agent.features.requests;
 import static wrench.agent.rewrite.Hook.NOTHING;
 import static wrench.agent.rewrite.Hook.SELF;
 
+import java.util.concurrent.Delayed;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.objectweb.asm.tree.ClassNode;
 import wrench.agent.rewrite.Hook;
+import wrench.agent.routes.Handoff;
+import wrench.agent.routes.WeakTable;
 import wrench.agent.routes.Worker;
 
 /** The JDK's thread pools. Only methods that are called anew for each task can be hooked late. */
@@ -29,6 +33,9 @@ final class PoolAdvice extends TaskAdvice {
     FORKED_TASK
   }
 
+  /** Apart, so that very many timeouts cannot crowd out the tasks that are due now. */
+  private final WeakTable<Handoff> delayed = new WeakTable<>(RequestsFeature.MOST_PENDING);
+
   PoolAdvice() {
     super("thread pools");
     String pools = POOL.replace('/', '.');
@@ -39,6 +46,11 @@ final class PoolAdvice extends TaskAdvice {
         .in(CONCURRENT + "ScheduledThreadPoolExecutor")
         .on("delayedExecute(")
         .passing(0, NOTHING);
+    later(Action.SCHEDULE)
+        .in(CONCURRENT + "ForkJoinPool")
+        .on("scheduleDelayedTask(")
+        .passing(0, NOTHING)
+        .optional();
     // A subclass need not call the method that it overrides.
     add(new InPools(Action.BEFORE_TASK))
         .from(Hook.Stage.REQUESTS)
@@ -68,7 +80,7 @@ final class PoolAdvice extends TaskAdvice {
     if (action == Action.PUSH) {
       return second == null || !schedulesVirtualThreads((ForkJoinPool) second);
     }
-    return action != Action.FORKED_TASK || notes.get(first) != null;
+    return action != Action.FORKED_TASK || notes.get(first) != null || delayed.get(first) != null;
   }
 
   /** What is pushed there is a thread that was woken, and no work of whoever woke it. */
@@ -84,9 +96,7 @@ final class PoolAdvice extends TaskAdvice {
       case PUSH:
         return note(worker, task, System.nanoTime());
       case SCHEDULE:
-        return worker.request() == null
-            ? null
-            : schedule(worker, (RunnableScheduledFuture<?>) task);
+        return worker.request() == null ? null : schedule(worker, (Delayed) task);
       case REJECT:
         // The JDK's handlers are done with the task, but the application's may queue it after all.
         if (worker.request() != null && hasJdksHandler((ThreadPoolExecutor) second)) {
@@ -101,7 +111,7 @@ final class PoolAdvice extends TaskAdvice {
         worker.switchTo(null, 0);
         return null;
       default:
-        return resume(worker, notes.take(task), task);
+        return resume(worker, take(task), task);
     }
   }
 
@@ -110,9 +120,31 @@ final class PoolAdvice extends TaskAdvice {
   }
 
   /** A periodic task outlives the request that happened to set it up. */
-  private Object schedule(Worker worker, RunnableScheduledFuture<?> task) {
+  private Object schedule(Worker worker, Delayed task) {
     long delay = Math.max(Math.min(task.getDelay(TimeUnit.NANOSECONDS), Long.MAX_VALUE / 4), 0);
-    return task.isPeriodic() ? null : note(worker, task, System.nanoTime() + delay);
+    boolean periodic =
+        task instanceof RunnableScheduledFuture && ((RunnableScheduledFuture<?>) task).isPeriodic();
+    return periodic ? null : note(delayed, worker, task, System.nanoTime() + delay);
+  }
+
+  @Override
+  Handoff take(Object task) {
+    Handoff handoff = notes.take(task);
+    return handoff != null ? handoff : delayed.take(task);
+  }
+
+  /** A cancelled timeout stays in its pool's queue until it is due. */
+  @Override
+  protected void forget(boolean all) {
+    super.forget(all);
+    for (Object task : delayed.keys()) {
+      if (task instanceof FutureTask
+          && task.getClass().getModule() == Object.class.getModule()
+          && ((FutureTask<?>) task).isCancelled()) {
+        delayed.take(task);
+      }
+    }
+    delayed.forget(all);
   }
 
   /** Not in a library's own copy of the pool, such as Tomcat's, whose submissions are not seen. */

@@ -14,8 +14,11 @@ import wrench.agent.routes.Totals;
 
 /** Settles the requests that go on for long, and writes the totals by route. */
 final class RouteMonitor implements Monitor {
-  /** By then a framework has matched the route, if it ever will. */
+  /** By then a framework has matched the route, unless a filter or an upload holds it up. */
   private static final long SETTLED_AFTER_NANOS = 5_000_000_000L;
+
+  /** Its samples wait for its route meanwhile. */
+  private static final long MOST_WAIT_NANOS = 60_000_000_000L;
 
   private final Recording recording;
   private final RouteBook book;
@@ -31,7 +34,10 @@ final class RouteMonitor implements Monitor {
     Routes routes = book.ifOpened();
     if (routes != null) {
       for (Request request : routes.openRequests()) {
-        if (request.isNamed() || System.nanoTime() - request.start > SETTLED_AFTER_NANOS) {
+        long age = System.nanoTime() - request.start;
+        boolean isOld =
+            age > SETTLED_AFTER_NANOS && (request.routeSoFar() != null || age > MOST_WAIT_NANOS);
+        if (request.isNamed() || isOld) {
           request.settle();
         }
       }
@@ -79,6 +85,12 @@ final class RouteMonitor implements Monitor {
           "routes-incomplete",
           "Some work could not be given to its request, so figures by route may be too low. Raise"
               + " `memory`, or narrow `include`.");
+    }
+    if (routes.wasCrowded()) {
+      recording.notes.warn(
+          "routes-crowded",
+          "More tasks waited, or more statements were open, than wrench follows at once. Some of"
+              + " them lack their request or their text. Record under a lighter load.");
     }
     totals(out, true);
     new RequestTables(routes).write(out);

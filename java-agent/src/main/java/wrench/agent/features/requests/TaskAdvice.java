@@ -27,11 +27,19 @@ abstract class TaskAdvice extends Advice {
 
   /** {@code dueAt} is 0 for work that waits for an event, and not in a queue. */
   final Object note(Worker worker, Object task, long dueAt) {
+    return note(notes, worker, task, dueAt);
+  }
+
+  static Object note(WeakTable<Handoff> table, Worker worker, Object task, long dueAt) {
     Handoff handoff = task == null || worker.inPool > 0 ? null : worker.handOff(dueAt);
-    if (handoff != null && !notes.add(task, handoff)) {
-      worker.routes.lackedRoom();
+    if (handoff != null && !table.add(task, handoff)) {
+      worker.routes.hadTooManyPending();
     }
     return null;
+  }
+
+  Handoff take(Object task) {
+    return notes.take(task);
   }
 
   /** Serves the note's request until the hooked call ends. */
@@ -50,7 +58,7 @@ abstract class TaskAdvice extends Advice {
 
   /** For a loop that runs one task after another: each takes the place of the last. */
   final Object runNext(Worker worker, Object task, Scope outer) {
-    Handoff handoff = notes.take(task);
+    Handoff handoff = take(task);
     if (isOf(worker, handoff)) {
       worker.enter(handoff, task, outer);
     } else {

@@ -120,7 +120,9 @@ final class JdbcAdvice extends Advice {
     if (action == Action.PREPARE) {
       if (result != null && prepared.get(result) != token) {
         prepared.take(result);
-        prepared.add(result, (String) token);
+        if (!prepared.add(result, (String) token)) {
+          worker.routes.hadTooManyPending();
+        }
       }
       return;
     }

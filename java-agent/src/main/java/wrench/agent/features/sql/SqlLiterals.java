@@ -41,6 +41,8 @@ final class SqlLiterals {
       space(afterLineComment());
     } else if (sql.startsWith("/*", at)) {
       space(afterComment());
+    } else if (sql.startsWith("'''", at)) {
+      literal(sql.length()); // it opens a long string in BigQuery
     } else if (first == '\'') {
       literal(afterQuoted(at));
     } else if (first == '"' || first == '`') {
@@ -48,6 +50,9 @@ final class SqlLiterals {
     } else if (first == '$' && charAt(afterWord(at + 1, false)) == '$') {
       String tag = sql.substring(at, afterWord(at + 1, false) + 1);
       literal(after(tag, at + tag.length()));
+    } else if (first == '$' && isDigit(charAt(at + 1))) {
+      at++; // a parameter, or money in SQL Server
+      literal(afterNumber());
     } else if (isDigit(first) || (first == '.' && isDigit(charAt(at + 1)))) {
       literal(afterNumber());
     } else if (afterWord(at, true) > at) {
@@ -66,7 +71,9 @@ final class SqlLiterals {
   /** MySQL's. PostgreSQL has operators with that sign, and SQL Server names. */
   private boolean isHashComment() {
     char next = charAt(at + 1);
-    boolean isName = Character.isLetter(next) && followsWordForName();
+    boolean isName =
+        (at > 0 && Character.isLetter(sql.charAt(at - 1)))
+            || (Character.isLetter(next) && followsWordForName());
     return sql.charAt(at) == '#' && next != '>' && next != '-' && !isName;
   }
 
@@ -92,7 +99,7 @@ final class SqlLiterals {
 
   /** Such a statement may give a password with no quotes at all. */
   private boolean isAccount() {
-    for (String start : new String[] {"create ", "alter ", "grant ", "set "}) {
+    for (String start : new String[] {"create ", "alter ", "grant ", "set ", "administer "}) {
       if (out.length() >= start.length()
           && out.substring(0, start.length()).equalsIgnoreCase(start)) {
         String text = out.toString().toLowerCase(Locale.ROOT);
@@ -151,7 +158,7 @@ final class SqlLiterals {
       out.setLength(out.length() - 1);
     }
     for (String list : new String[] {"in (?, ", "in (?,", "in(?, ", "in(?,"}) {
-      if (endsWith(list)) {
+      if (endsWith(" " + list)) {
         out.setLength(out.lastIndexOf(","));
         return;
       }

@@ -20,9 +20,12 @@ class SqlLiteralsTest {
     check(
         "insert into \"t\" (\"a\", \"b\") values (?, ?)",
         "insert into \"t\" (\"a\", \"b\") values (1, \"x\")");
+    check(
+        "select sid, serial#, min(?, ?) from v$session",
+        "select sid, serial#, min($12.50, 2) from v$session");
     check("select [a b], c[?] from t", "select [a b], c['x'] from t -- it's all");
     check(
-        "update `t` set \"a\" = ? where b = $1",
+        "update `t` set \"a\" = ? where b = ?",
         "update `t` set \"a\" = true /* by 7 */ where b = $1 -- 9");
     check(
         "select a - ? from #temp where b like ? escape ? and c = ?",
@@ -53,7 +56,9 @@ class SqlLiteralsTest {
             "insert into t values (1) on duplicate key update token = \"hunter2\"",
             "select trim (both 'x' from \"hunter2\"), a is distinct from \"hunter2\"",
             "select [owner's name] from t where token = 'hunter2'",
-            "select serial#, 'a\nhunter2' from t",
+            "select serial#, a # b, 'a\nhunter2' from t",
+            "select '''it's hunter2'''",
+            "administer key management set keystore open identified by hunter2",
             "select /* a /* b */ hunter2 */ 1",
             "select 'hunter2")) {
       assertFalse(SqlLiterals.without(sql).contains("hunter2"), sql);
