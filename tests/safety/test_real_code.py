@@ -6,8 +6,8 @@ import zipfile
 import pytest
 
 from tests.safety.agent import under_agent
-from tests.safety.sweep import sweep
-from tests.support import all_jdks, compile_program, maven_classpath
+from tests.safety.sweep import sweep, sweep_classes
+from tests.support import all_jdks, compile_program, maven_classpath, maven_jar
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,13 @@ def test_no_class_of_a_library_stops_verifying(library, every):
     assert result.broken == []
     assert result.instrumented > result.verified >= 100 > result.unloadable
     assert result.skipped_percent < 0.1
+
+
+def test_an_old_class_with_traced_calls_still_does_without_its_optional_library():
+    name = "net.bytebuddy.dynamic.loading.ClassInjector$UsingJna$Dispatcher$CreationAction"
+    jars = [maven_jar("net.bytebuddy:byte-buddy:1.14.19")]
+    result = sweep_classes([name], jars, ".*", all_jdks()[-1], locks="trace", entry_points=".*")
+    assert (result.verified, result.broken) == (1, [])
 
 
 def test_no_class_of_the_jdk_stops_verifying(jdk):

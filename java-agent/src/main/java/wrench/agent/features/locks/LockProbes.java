@@ -16,6 +16,7 @@ import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 import wrench.agent.rewrite.Outcome;
 
@@ -127,6 +128,11 @@ final class LockProbes {
     for (Type argument : arguments) {
       before.insert(new VarInsnNode(argument.getOpcode(Opcodes.ISTORE), local));
       reload.add(new VarInsnNode(argument.getOpcode(Opcodes.ILOAD), local));
+      if (argument.getSort() >= Type.ARRAY && version <= Opcodes.V1_6) {
+        // The old verifier loads the classes that meet in one local, even those of an absent jar.
+        before.insert(new TypeInsnNode(Opcodes.CHECKCAST, "java/lang/Object"));
+        reload.add(new TypeInsnNode(Opcodes.CHECKCAST, argument.getInternalName()));
+      }
       local += argument.getSize();
     }
     method.maxLocals = Math.max(method.maxLocals, local);
