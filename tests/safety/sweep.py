@@ -5,6 +5,7 @@ python -m tests.safety.sweep [LIBRARY...]
 
 import argparse
 import collections
+import functools
 import re
 import zipfile
 from dataclasses import dataclass, field
@@ -82,23 +83,35 @@ def sweep(library, jdk, every=1):
     else:
         jars = maven_classpath(library)
         with zipfile.ZipFile(jars[0]) as jar:
-            names, include = _class_names(jar.namelist()), ".*"
-    program, names = Program("Verify", (compile_area("sweep"), *jars)), names[::every]
-    result = Result()
+            names, include = class_names(jar.namelist()), ".*"
+    return sweep_classes(names[::every], jars, include, jdk)
+
+
+def sweep_classes(names, jars, include, jdk, **options):
+    program, result = Program("Verify", (compile_area("sweep"), *jars)), Result()
     for start in range(0, len(names), _CLASSES_A_JVM):
-        result.add(_verify(program, names[start : start + _CLASSES_A_JVM], include, jdk))
+        result.add(_verify(program, names[start : start + _CLASSES_A_JVM], include, jdk, options))
     return result
 
 
-def _verify(program, names, include, jdk):
-    quick = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
-    options = {"mode": "count", "memory": 256 << 20, "interval": 600_000}
-    run = under_agent(program, _listed(names), jdk=jdk, jvm=quick, include=include, **options)
-    assert not notes(run, "memory")
+def _verify(program, names, include, jdk, options):
+    jvm = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmn400m"]
+    # The JVM verifies all but its own classes unasked, and starts sooner without those.
+    jvm += [] if program.classpath[1:] else ["-Xverify:all"]
+    options = {"mode": "count", "memory": 256 << 20, "interval": 600_000, **options}
+    options |= {"include": include, "survivors": "false"}
+    run = under_agent(program, _listed(names), jdk=jdk, jvm=jvm, verify=False, **options)
+    if notes(run, "memory"):  # more methods than one agent takes
+        assert len(names) > 1
+        halves = names[: len(names) // 2], names[len(names) // 2 :]
+        return Result.add(*(_verify(program, half, include, jdk, options) for half in halves))
+    if "entry_points" in options:
+        # With main as a request, the hooks that wait for one go in too.
+        assert [row["route"] for row in run.rows("routes")] == ["Verify.main"]
     failed = _failures(run.stdout)
     anyway = {}
     if failed:
-        plain = java("-Xverify:all", *program.java_arguments, _listed(failed), jdk=jdk)
+        plain = java(*jvm, *program.java_arguments, _listed(failed), jdk=jdk)
         anyway = _failures(plain.stdout)
     result = Result(len(names) - len(failed), len(anyway))
     result.broken = [f"{name}: {why}" for name, why in failed.items() if name not in anyway]
@@ -123,7 +136,7 @@ def _failures(output):
     return dict(line.split("\t", 1) for line in output.splitlines())
 
 
-def _class_names(paths):
+def class_names(paths):
     return sorted(
         path.removesuffix(".class").replace("/", ".")
         for path in paths
@@ -133,7 +146,7 @@ def _class_names(paths):
 
 def _classes_of_java_base(jdk):
     listing = execute([jdk.tool("jimage"), "list", jdk.home / "lib" / "modules"]).stdout
-    return _class_names(listing.split("Module: java.base\n")[1].split("Module: ")[0].split())
+    return class_names(listing.split("Module: java.base\n")[1].split("Module: ")[0].split())
 
 
 def _row(name, result):
@@ -142,22 +155,24 @@ def _row(name, result):
     return [name, *figures, skipped, result.skipped_percent]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="only the libraries whose name has one of these")
-    wanted = parser.parse_args().names or [""]
-    jdk, total, rows = all_jdks()[-1], Result(), []
-    for compiler, libraries in LIBRARIES.items():
-        for library in libraries:
-            if any(word in library for word in wanted):
-                result = sweep(library, jdk)
-                total.add(result)
-                rows.append([compiler, *_row(library, result)])
-    headers = [str(jdk), "", "verified", "unloadable", "broken", "methods", "skipped", "%"]
-    print(tabulate([*rows, ["", *_row("all", total)]], headers, floatfmt=".3f"), end="\n\n")
+def print_results(results, jdk):
+    """Exits with an error if a class broke."""
+    total = functools.reduce(Result.add, results.values(), Result())
+    rows = [_row(name, result) for name, result in {**results, "all": total}.items()]
+    headers = [str(jdk), "verified", "unloadable", "broken", "methods", "skipped", "%"]
+    print(tabulate(rows, headers, floatfmt=".3f"), end="\n\n")
     print(tabulate([(n, why) for why, n in total.skipped.most_common()], ["skipped", "reason"]))
     if total.broken:
         raise SystemExit("\n".join(total.broken))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="only the libraries whose name has one of these")
+    wanted, jdk = parser.parse_args().names or [""], all_jdks()[-1]
+    libraries = (library for group in LIBRARIES.values() for library in group)
+    chosen = [library for library in libraries if any(word in library for word in wanted)]
+    print_results({library: sweep(library, jdk) for library in chosen}, jdk)
 
 
 if __name__ == "__main__":
