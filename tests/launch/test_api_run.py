@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -14,7 +15,7 @@ def test_run_returns_the_profile_and_leaves_no_file(ending_jar, tmp_path, monkey
     assert [(row["method"], row["calls"]) for row in profile.rows("methods")] == [
         ("com.example.Ending.work()", 2)
     ]
-    assert capfd.readouterr() == ("returning\nhook ran\n", "")
+    assert capfd.readouterr() == (f"returning{os.linesep}hook ran{os.linesep}", "")
     assert not list(tmp_path.iterdir())
 
 

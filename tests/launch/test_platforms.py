@@ -3,14 +3,16 @@
 import ctypes
 import os
 import shutil
+import struct
 import sys
 import tempfile
+from types import SimpleNamespace
 
 import pytest
 
 import instrumenter
 from instrumenter.recording import launcher_options
-from instrumenter.recording.attach import processes
+from instrumenter.recording.attach import perf_data, processes
 from instrumenter.recording.host import platforms
 from instrumenter.storage import renaming
 from tests.attach.targets import server
@@ -37,13 +39,33 @@ def test_a_rename_waits_for_a_reader_to_close_the_file(tmp_path, monkeypatch):
     assert (tmp_path / "target").read_text() == "new"
 
 
-def test_the_launchers_library_is_loaded_where_a_jdk_has_it(tmp_path, monkeypatch):
-    loaded = []
+def test_counters_are_opened_so_that_windows_can_still_delete_them(tmp_path, monkeypatch):
+    share_delete = 4
+
+    def create_file(path, access, sharing, *_):
+        if not sharing & share_delete:
+            raise PermissionError
+        return os.open(path, os.O_RDONLY)
+
+    name, order = b"answer\0\0", b"\1"
+    header = b"\xca\xfe\xc0\xc0" + order + bytes(19) + struct.pack("<II", 32, 1)
+    entry = struct.pack("<IIIc3xI8sq", 36, 20, 0, b"J", 28, name, 42)
+    (tmp_path / "1").write_bytes(header + entry)
+    winapi = SimpleNamespace(CreateFile=create_file, GENERIC_READ=0, OPEN_EXISTING=0)
+    with monkeypatch.context() as windows:
+        windows.setitem(sys.modules, "_winapi", winapi)
+        windows.setitem(sys.modules, "msvcrt", SimpleNamespace(open_osfhandle=lambda fd, _: fd))
+        windows.setattr(perf_data, "sys", SimpleNamespace(platform="win32"))
+        assert perf_data.read_counters(tmp_path / "1") == {"answer": 42}
+
+
+def test_a_jdk_for_windows_gets_its_libraries_loaded_in_order(tmp_path, monkeypatch):
+    loaded, jvm = [], str(tmp_path / "server" / "jvm.dll")
     monkeypatch.setattr(ctypes, "CDLL", loaded.append)
-    platforms.load_launcher_library(str(tmp_path / "server" / "jvm.dll"))
+    platforms.load_agent_library(jvm)
     (tmp_path / "jli.dll").touch()
-    platforms.load_launcher_library(str(tmp_path / "server" / "jvm.dll"))
-    assert loaded == [str(tmp_path / "jli.dll")]
+    platforms.load_agent_library(jvm)
+    assert loaded == [str(tmp_path / "jli.dll"), jvm, str(tmp_path / "instrument.dll")]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

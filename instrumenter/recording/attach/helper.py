@@ -12,7 +12,7 @@ def main(jpype_root: str, library: str, pid: str, jar: str, argument: str) -> No
     sys.path.append(jpype_root)
     import jpype
 
-    # As in host/platforms.py, which this script cannot import.
+    # On Windows it brings the C runtime, which the JVM's library would seek beside Python.
     launcher = os.path.join(os.path.dirname(os.path.dirname(library)), "jli.dll")
     if os.path.exists(launcher):
         ctypes.CDLL(launcher)

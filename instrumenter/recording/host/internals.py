@@ -1,6 +1,7 @@
 """Every use of JPype's and the JDK's private API that makes the host behave like `java`."""
 
 import os
+import sys
 from ctypes import c_int32
 
 from instrumenter.recording.host.jni import Jni, Reference
@@ -45,6 +46,16 @@ def load_main_class(jni: Jni, job: Job) -> Reference:
         platform_string(jni, job.target),
     )
     return main_class
+
+
+def renew_standard_error(jni: Jni) -> None:
+    """On Windows the JVM keeps the handle that the stream had at its start, which is now closed."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        owner = jni.find_class("java/io/FileDescriptor")
+        stream = jni.get_static(owner, "err", "Ljava/io/FileDescriptor;")
+        jni.set_long(stream, "handle", msvcrt.get_osfhandle(2))
 
 
 def shape_of_main(jni: Jni) -> tuple[bool, bool]:

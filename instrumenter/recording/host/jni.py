@@ -24,6 +24,8 @@ _ENV_FUNCTIONS: dict[str, tuple[int, Any]] = {
     "CallObjectMethodA": (36, c_void_p),
     "CallBooleanMethodA": (39, c_uint8),
     "CallVoidMethodA": (63, None),
+    "GetFieldID": (94, c_void_p),
+    "SetLongField": (110, None),
     "GetStaticMethodID": (113, c_void_p),
     "CallStaticObjectMethodA": (116, c_void_p),
     "CallStaticVoidMethodA": (143, None),
@@ -94,6 +96,11 @@ class Jni:
 
     def set_static_int(self, owner: Reference, name: str, value: int) -> None:
         self._checked("SetStaticIntField", owner, self._field(owner, name, "I"), c_int32(value))
+
+    def set_long(self, target: Reference, name: str, value: int) -> None:
+        owner = self._checked("GetObjectClass", target)
+        field = self._checked("GetFieldID", owner, c_char_p(name.encode()), c_char_p(b"J"))
+        self._checked("SetLongField", target, field, c_int64(value))
 
     def string(self, text: str) -> Reference:
         units = text.encode("utf-16-le", "surrogatepass")
@@ -178,5 +185,5 @@ def _kind(descriptor: str) -> str:
 
 def _invoke(interface: c_void_p, position: int, result: Any, *arguments: object) -> Any:
     table = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(c_void_p)))[0]
-    types = [c_int32 if isinstance(each, c_int32) else c_void_p for each in arguments]
+    types = [type(each) if isinstance(each, (c_int32, c_int64)) else c_void_p for each in arguments]
     return ctypes.CFUNCTYPE(result, c_void_p, *types)(table[position])(interface, *arguments)

@@ -87,8 +87,10 @@ def _wait_for_death_of(parent: int) -> None:
 def _run_and_exit(job: Job, folder: str) -> None:
     exit_code = 1
     try:
+        platforms.load_agent_library(job.library)
         with _startup_log(folder):
             jni, main_class = _prepare(job, folder)
+        internals.renew_standard_error(jni)
         exit_code = _call_main(jni, main_class, job.arguments)
         jni.end()
     except Exception as error:
@@ -117,7 +119,6 @@ def _startup_log(folder: str) -> Iterator[None]:
 def _prepare(job: Job, folder: str) -> tuple[Jni, Reference]:
     if inherited := os.environ.get("JDK_JAVA_OPTIONS"):
         os.write(_STDERR, os.fsencode(f"NOTE: Picked up JDK_JAVA_OPTIONS: {inherited}\n"))
-    platforms.load_launcher_library(job.library)
     jni = internals.start_jvm(job)
     for pattern in job.patterns:
         if problem := _problem_with(jni, pattern):

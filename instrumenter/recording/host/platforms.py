@@ -8,11 +8,16 @@ _CORE_FOUNDATION = "/System/Library/Frameworks/CoreFoundation.framework/CoreFoun
 _IDLE_SECONDS = 0.02
 
 
-def load_launcher_library(jvm_library: str) -> None:
-    """The JDK's library for agents links to `jli.dll`, which Windows seeks beside Python."""
-    path = os.path.join(os.path.dirname(os.path.dirname(jvm_library)), "jli.dll")
-    if os.path.exists(path):
-        ctypes.CDLL(path)
+def load_agent_library(jvm_library: str) -> None:
+    """Windows would seek what the JDK's library for agents links to beside Python.
+
+    ctypes looks beside each library instead. `jli.dll` brings the C runtime for the other two.
+    """
+    folder = os.path.dirname(os.path.dirname(jvm_library))
+    launcher, agents = (os.path.join(folder, name) for name in ("jli.dll", "instrument.dll"))
+    if os.path.exists(launcher):
+        for library in (launcher, jvm_library, agents):
+            ctypes.CDLL(library)
 
 
 def serve_cocoa() -> None:
