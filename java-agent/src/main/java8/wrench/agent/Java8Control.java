@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
@@ -63,8 +64,19 @@ final class Java8Control extends Java8Thread {
     }
   }
 
+  /** As {@code output.Renaming}, which Java 8 cannot load. */
   static void move(File from, File to) throws IOException {
-    Files.move(from.toPath(), to.toPath(), StandardCopyOption.ATOMIC_MOVE);
+    for (int left = File.separatorChar == '\\' ? 200 : 0; ; left--) {
+      try {
+        Files.move(from.toPath(), to.toPath(), StandardCopyOption.ATOMIC_MOVE);
+        return;
+      } catch (FileSystemException inUse) {
+        if (left == 0) {
+          throw inUse;
+        }
+        pause(10);
+      }
+    }
   }
 
   private void takeCharge() throws IOException {

@@ -3,8 +3,6 @@ package wrench.agent.spark;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
@@ -13,6 +11,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
+import wrench.agent.output.Renaming;
 
 /** The driver's folder of profiles, and the executors that still owe it one. */
 final class Inbox extends SparkListener {
@@ -47,9 +46,9 @@ final class Inbox extends SparkListener {
     File file = fileOf("executor-" + upload.executor);
     if (upload.profile != null) {
       try {
-        Path draft = new File(folder, "." + file.getName() + ".tmp").toPath();
-        Files.write(draft, upload.profile);
-        Files.move(draft, file.toPath(), StandardCopyOption.ATOMIC_MOVE);
+        File draft = new File(folder, "." + file.getName() + ".tmp");
+        Files.write(draft.toPath(), upload.profile);
+        Renaming.replace(draft, file);
       } catch (IOException failure) {
         warnOnce(upload.executor, "sent a profile that could not be saved", failure.toString());
       }
