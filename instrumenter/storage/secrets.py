@@ -9,9 +9,10 @@ from typing import Any, cast
 from instrumenter.model.columns import Table
 
 _KEY = (
-    r"(?:(?:password|passwd|passphrase|secret|credential)[\w.-]{0,80}"
-    r"|(?:token|pwd|(?<!by)(?<!com)pass|auth|authorization|\bsig|signature"
+    r"(?:(?:password|passwd|passphrase|secret|credential|token[-_.]"
     r"|(?:api|access|private|account|license|encryption|signing|master|auth|app)[-_.]?key)"
+    r"[\w.-]{0,80}"
+    r"|(?:token|pwd|(?<!by)(?<!com)pass|auth|authorization|\bsig|signature)"
     r"(?:[-_.]?(?:id|\d{1,4}))?)"
 )
 # The value of an option may hold anything, so it runs up to the next option.

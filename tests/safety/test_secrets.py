@@ -16,6 +16,8 @@ OPTIONS = {
     "-DAWS_SECRET_ACCESS_KEY=hunter2": "-DAWS_SECRET_ACCESS_KEY=***",
     "-Dapi-key=hunter2": "-Dapi-key=***",
     "-DgithubToken=hunter2": "-DgithubToken=***",
+    "-Dtoken.github=hunter2": "-Dtoken.github=***",
+    "-Dfs.azure.account.key.shop.net=hunter2": "-Dfs.azure.account.key.shop.net=***",
     "-Da=postgres://ada:hunter2@/x@db:5432/shop": "-Da=postgres://***@db:5432/shop",
     "-Db=https://hunter2@example.com/repo": "-Db=https://***@example.com/repo",
     "-Dc=jdbc:h2:mem:x;PASSWORD=hunter2;MODE=y": "-Dc=jdbc:h2:mem:x;PASSWORD=***;MODE=y",

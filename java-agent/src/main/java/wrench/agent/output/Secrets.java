@@ -8,9 +8,10 @@ import java.util.regex.Pattern;
  */
 public final class Secrets {
   private static final String KEY =
-      "(?:(?:password|passwd|passphrase|secret|credential)[\\w.-]{0,80}"
-          + "|(?:token|pwd|(?<!by)(?<!com)pass|auth|authorization|\\bsig|signature"
+      "(?:(?:password|passwd|passphrase|secret|credential|token[-_.]"
           + "|(?:api|access|private|account|license|encryption|signing|master|auth|app)[-_.]?key)"
+          + "[\\w.-]{0,80}"
+          + "|(?:token|pwd|(?<!by)(?<!com)pass|auth|authorization|\\bsig|signature)"
           + "(?:[-_.]?(?:id|\\d{1,4}))?)";
 
   /** The value of an option may hold anything, so it runs up to the next option. */
