@@ -144,7 +144,7 @@ public final class ConvertRecording {
 
   private void write(Options options, Json json) {
     Inclusion included = new Inclusion(options, jvm, stacks, notes);
-    jvm.explain(options, notes);
+    jvm.explain(options, settings, notes);
     json.raw("{\"format\":\"wrench\",\"version\":2,\"tables\":{");
     TableWriter out = new TableWriter(json);
     intervals.write(out);

@@ -51,9 +51,15 @@ final class RecordedJvm {
     return label == null || file.isAbsolute() ? file : new File(label.workingFolder, path);
   }
 
-  void explain(Options options, Notes notes) {
+  void explain(Options options, Settings settings, Notes notes) {
     if (label != null && options.mode != Mode.SAMPLE && options.mode != Mode.OFF) {
       notes.warn("java-8", "Java 8 gives samples only. Counts need Java 11 or later.");
+    }
+    if (label != null && settings.hasApplicationEvents()) {
+      notes.warn(
+          "jfr-events",
+          "On Java 8, wrench's flight recording turned on the application's own events, and its"
+              + " file holds them. On Java 11 or later they stay off.");
     }
   }
 

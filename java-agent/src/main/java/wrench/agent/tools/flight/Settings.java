@@ -37,6 +37,10 @@ final class Settings {
     }
   }
 
+  boolean hasApplicationEvents() {
+    return types.values().stream().anyMatch(name -> !name.startsWith("jdk."));
+  }
+
   boolean isAsyncProfiler() {
     return asyncProfiler.containsKey("version");
   }
