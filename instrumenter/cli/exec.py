@@ -150,5 +150,8 @@ def _why_no_profile(folder: Path, status: int) -> str:
         f"A JVM that it left running will write to {folder}."
     )
     if status:
-        text += " If a JVM would not start, add java.instrument to its jlink --add-modules."
+        text += (
+            " If a JVM would not start, remove the options for class-data archives and AOT caches "
+            "from its script, or add java.instrument to its jlink --add-modules."
+        )
     return text

@@ -148,10 +148,15 @@ def test_root_attaches_to_another_users_jvm_with_a_tmp_of_its_own(rootless):
     inside = Program(desk_program().main, ("/mnt/app",))
     through = ["unshare", "--mount", "sh", "-c", script, desk_program().classpath[0]]
     with server(program=inside, through=through, cwd="/") as desk:
+        its_tmp = Path(f"/proc/{desk.pid}/root/tmp")
+        assert not its_tmp.samefile("/tmp")
+        its_tmp.chmod(0o555)
+        with pytest.raises(instrumenter.WrenchError, match="Attaching needs it writable"):
+            instrumenter.attach(desk.pid)
+        its_tmp.chmod(0o1777)
         with instrumenter.attach(desk.pid, include=DESK) as session:
             desk.ask("sell 12")
-        left = list(Path(f"/proc/{desk.pid}/root/tmp").iterdir())
-        assert {path.stat().st_uid for path in left} == {54321}
+        assert {path.stat().st_uid for path in its_tmp.iterdir()} == {54321}
         assert desk.finish() == ""
     assert calls(session.profile)[SELL] == 12
     assert session.profile.recordings[0]["sampling"]["source"] == "async-profiler"

@@ -48,6 +48,21 @@ def test_openj9_is_told_from_hotspot(loaders, tmp_path):
     assert wrench(*run, default_jdk().home).stdout == "ready\n"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it imitates a JVM on Linux")
+def test_a_running_openj9_gets_no_signal(tmp_path):
+    libraries = [tmp_path / "libjvm.so", tmp_path / "libj9vm29.so"]
+    for library in libraries:
+        library.write_text("mapped")
+    maps = (
+        "import mmap, os, sys; held = [mmap.mmap(os.open(n, os.O_RDWR), 0) for n in sys.argv[1:]]"
+    )
+    with running([sys.executable, "-c", f"{maps}; print(flush=True); input()", *libraries]) as jvm:
+        jvm.stdout.readline()
+        with pytest.raises(instrumenter.WrenchError, match=r"is OpenJ9\..*HotSpot"):
+            instrumenter.attach(jvm.pid)
+        assert (jvm.communicate("\n"), jvm.returncode) == (("", ""), 0)
+
+
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can be sudo")
 def test_the_sudo_command_works_without_wrench_on_the_path(monkeypatch):
     with running(["cat"], user=54321, group=54321, cwd="/") as other:

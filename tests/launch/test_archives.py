@@ -39,6 +39,12 @@ def test_they_are_left_out_with_a_warning(command, options, inherited, folder):
     assert not (folder / "new.jsa").exists()
 
 
+def test_one_inside_a_script_is_named_as_the_cause(folder):
+    script = ["sh", "-c", '"$0" -XX:ArchiveClassesAtExit=new.jsa -jar app.jar', JDK.tool("java")]
+    said = wrench("exec", "--", *script, cwd=folder, exit_code=1).stderr
+    assert "remove the options for class-data archives" in " ".join(said.split())
+
+
 def test_the_applications_own_arguments_stay():
     assert options_for_java(["java", "-cp", "lib", "Main", "-Xshare:on"]) == ["-cp", "lib"]
     assert options_for_java(["start.sh", "-Xshare:on"]) == []
