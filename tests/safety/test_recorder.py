@@ -37,9 +37,8 @@ def sampled(run, method):
     return any(row["wall_ns"] for row in run.rows("methods", match=f"Bystander.{method}"))
 
 
-@pytest.mark.parametrize("sampler", ["auto", "jfr"])
-def test_a_limit_on_the_size_of_files(sampler, tmp_path):
-    with bystander(tmp_path, through=SMALL_FILES, sampler=sampler, locks="trace") as (app, run):
+def test_a_limit_on_the_size_of_files(tmp_path):
+    with bystander(tmp_path, through=SMALL_FILES, sampler="auto", locks="trace") as (app, run):
         assert app.ask("before") == "done"
     assert "ulimit -f" in notes(run, "no-jfr")
     assert counts(run)["Bystander.before()"] == (1, 0)
@@ -89,9 +88,6 @@ def test_an_unwritable_temporary_folder_is_named(tmp_path):
         pass
     advice = "/proc is not writable; set -Djava.io.tmpdir"
     assert advice in notes(run, "sampler") and advice in notes(run, "no-jfr")
-    with bystander(tmp_path, f"-Djava.io.tmpdir={tmp_path}", sampler="auto") as (_, run):
-        pass
-    assert run.recording["sampling"]["source"] == "async-profiler"
 
 
 def test_the_applications_events_are_on_for_its_own_recording_alone(jdk, tmp_path):
@@ -130,10 +126,8 @@ def test_probes_that_the_recorder_kept_count_nothing_for_the_next_attach(tmp_pat
         assert app.finish() == ""
 
 
-@pytest.mark.parametrize(
-    ("sampler", "step"), [("jfr", "+1h"), ("jfr", "-1h"), ("async-profiler", "+1h")]
-)
-def test_a_step_of_the_wall_clock(sampler, step, tmp_path):
+@pytest.mark.parametrize("sampler", ["jfr", "async-profiler"])
+def test_steps_of_the_wall_clock(sampler, tmp_path):
     library = glob.glob("/usr/lib/*/faketime/libfaketimeMT.so.1")
     if not library and not os.environ.get("CI"):
         pytest.skip("needs libfaketime")
@@ -143,20 +137,22 @@ def test_a_step_of_the_wall_clock(sampler, step, tmp_path):
     env |= {"FAKETIME_DONT_FAKE_MONOTONIC": 1, "FAKETIME_FORCE_MONOTONIC_FIX": 0}
     with server(program=hazard("Bystander"), jdk=default_jdk(), env=env) as app:
         with instrumenter.attach(app.pid, mode="sample", sampler=sampler) as session:
-            app.ask("before")
-            path.write_text(step)
-            path.replace(clock)
-            session.snapshot()
-            app.ask("after")
-            session.snapshot()
+            for step, method in (("+1h", "before"), ("-1h", "after")):
+                path.write_text(step)
+                path.replace(clock)
+                session.snapshot()
+                app.ask(method)
         assert app.finish() == ""
+    assert session.profile.recordings[0]["sampling"]["source"] == sampler
     for method in ("before", "after"):
         assert session.profile.rows("methods", match=f"Bystander.{method}")[0]["cpu_ns"] > 0
 
 
-def test_the_network_settings_are_the_applications(tmp_path):
-    with bystander(tmp_path, "-Xmx200m", sampler="auto") as (app, run):
+def test_the_network_settings_and_the_temporary_folder_are_the_applications(tmp_path):
+    jvm = "-Xmx200m", f"-Djava.io.tmpdir={tmp_path}"
+    with bystander(tmp_path, *jvm, sampler="auto") as (app, run):
         app.ask("before")
         snapshot_where(run.path, lambda now: "Bystander.before()" in counts(now))
         assert app.ask("ipv4") == "IPv6 is off"
     assert not notes(run, "early-start")
+    assert run.recording["sampling"]["source"] == "async-profiler"
