@@ -30,6 +30,10 @@ def test_mvn_test(tmp_path):
     assert calls(profile, r"Cart\.add\(") == 4300
     assert calls_by_jvm(profile, r"Cart\.add\(") == [300, 4000]
     assert all(row["method"].startswith(("com.shop.", "[")) for row in profile.rows())
+    assert [row["requests"] for row in profile.rows("routes")] == [1, 1]
+    limits = "--max-increase=statements=0%", "--max-increase=calls=10%"
+    gate = wrench("diff", folder, folder, "--per", "request", *limits, "--format", "markdown")
+    assert gate.stdout.count("Passed") == 2
     assert "3 JVMs" in result.stderr
     assert "own packages: com.shop.* " in result.stderr
     # What wrench cost so brief a build depends on the machine.

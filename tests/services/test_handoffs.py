@@ -29,7 +29,7 @@ STEPS_A_REQUEST = {
 }
 KNOWN = {f"GET {path}": (ROUNDS, ROUNDS * steps) for path, steps in STEPS_A_REQUEST.items()} | {
     "GET /lock": (12, 0),
-    **dict.fromkeys(("GET /trace", "GET /unawaited", "GET /awaited"), (1, 0)),
+    **dict.fromkeys(("GET /trace", "GET /closed", "GET /unawaited", "GET /awaited"), (1, 0)),
     "GET /stall": (150, 0),
     "com.example.Handoffs.job": (7, 14),
 }
@@ -74,6 +74,7 @@ def test_statuses_failures_and_late_answers(run):
     routes = {row["route"]: row for row in run.rows("routes")}
     assert {name for name, row in routes.items() if row["failed"]} == {"GET /fail"}
     assert routes["GET /fail"]["failed"] == ROUNDS
+    assert not any(row["running"] for row in routes.values())
     assert routes["GET /later"]["p50_ns"] > 1_900_000
     assert {row["status"] for row in run.rows("requests", route="GET /later")} == {202}
     assert routes["GET /hot"]["cpu_ns"] > routes["GET /fail"]["cpu_ns"] > 0

@@ -54,6 +54,11 @@ def test_postgresql_statements_are_counted_once_with_no_method_rewritten():
         check_counts(shop_run(url, 40, 10, mode="sample", requests=True, sql=True))
 
 
+def test_a_jvm_without_jdbc_is_unharmed():
+    run = profile(shop("NoSql"), jvm_options=["--limit-modules=java.base,java.instrument"])
+    assert run.stdout == "ran\n" and "hooks" not in run.stderr
+
+
 def test_the_repeated_statement_is_found_at_the_line_that_loops(regressed, baseline):
     source = (ROOT / "tests/programs/shop/com/example/Database.java").read_text().splitlines()
     loop = next(number for number, line in enumerate(source, 1) if "// the loop" in line)

@@ -1,6 +1,7 @@
 package com.example;
 
 import com.sun.net.httpserver.HttpExchange;
+import java.net.Socket;
 import java.util.Collections;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -91,6 +92,11 @@ public final class Handoffs {
         "/fail",
         "/later");
     Load.send(server.port(), rounds, "/queue");
+    server.http.createContext("/closed", HttpExchange::close);
+    try (Socket client = new Socket("127.0.0.1", server.port())) {
+      client.getOutputStream().write("GET /closed HTTP/1.0\r\n\r\n".getBytes("ASCII"));
+      client.getInputStream().read();
+    }
     Load.send(server.port(), 1, "/trace");
     Load.send(server.port(), 1, "/unawaited", "/awaited");
     Load.send(server.port(), 12, "/lock");
