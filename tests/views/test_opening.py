@@ -6,6 +6,7 @@ from instrumenter.analysis import findings
 from instrumenter.analysis.findings.finding import Finding
 from instrumenter.reports.style import Style
 from instrumenter.reports.summary import render_summary
+from tests.figures.test_tree import hot_profile
 from tests.monitors.builder import stuck_bank
 from tests.views.builder import MAIN, MS, Builder, shop
 
@@ -25,6 +26,14 @@ def test_hot_methods_open_the_summary_with_the_shares_of_its_table():
     ]
     shares = [row["wall_percent"] for row in profile.rows(limit=2)]
     assert [row["percent"] for row in profile.rows("findings")] == shares
+
+
+def test_the_wait_for_a_core_after_each_pause_is_no_hot_line():
+    pause, work = "a.Main.main:9 -java.lang.Thread.sleep", "a.Main.main:8 a.Hot.f"
+    samples = [(pause, 0, 300 * MS, 3000 * MS), (work, 300 * MS, 300 * MS, 0)]
+    profile = hot_profile(3600 * MS, 300 * MS, samples)
+    assert profile.rows(match="main")[0]["wall_percent"] > 15
+    assert [row["headline"].split()[0] for row in profile.rows("findings")] == ["Hot.f"]
 
 
 def test_a_fault_comes_first_and_names_its_line():

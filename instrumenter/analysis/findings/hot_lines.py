@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings.finding import Finding, frame_place, own_frames, short
 from instrumenter.analysis.grouping import grouped
+from instrumenter.analysis.routes.totals import route_names
 from instrumenter.analysis.time.figures import MethodFigures, SelfTime
 from instrumenter.analysis.time.idle import idle_ns
 from instrumenter.analysis.time.lines import LineFigures, line_figures
@@ -27,7 +28,7 @@ def hot_line(profile: Analysis) -> Iterator[Finding]:
     own = (part for part in method_figures(profile) if isinstance(part.method, int))
     methods = grouped(own, lambda part: profile.same_method[int(part.method)])
     # A service's start-up comes last, and cannot hide what its requests cost.
-    mains = starting_mains(profile)
+    mains = profile.once(starting_mains)
     starts = [parts for parts in methods if profile.same_method[int(parts[0].method)] in mains]
     work = [parts for parts in methods if all(parts is not start for start in starts)]
     for group, of in ((work, whole - sum(map(busy_ns, starts))), (starts, whole)):
@@ -60,15 +61,21 @@ def _describe(profile: Analysis, parts: list[MethodFigures], percent: float) -> 
     waits = 2 * sum(asleep) > busy_ns(parts)
     if waits and OVERFLOW in profile.stack(stack):
         return None  # without its library frames, a wait cannot be told from idleness
+    lines = [each for each in profile.once(_all_lines) if each.method == method]
+    dearest = max(lines, key=lambda each: each.wall_ns - each.idle_ns)
+    if 2 * dearest.idle_ns > dearest.wall_ns:
+        return None  # the rest of an idle line is the wait for a core after each pause
     frames = own_frames(profile, stack)
     # The line of a timed call is only where its method begins.
     has_line = any(leaf.has_line and leaf.stack == stack for leaf in leaves)
     text = frame_place(profile, frames[0]) if frames and has_line else name
     text += f" takes ~{percent:.0f}% of the time"
+    if method in profile.once(starting_mains) and route_names(profile):
+        text += " to start the service"
     calls = known_sum(part.calls for part in parts) or 0
     if calls > 1 and "sample" not in profile.modes:
         text += f" in {calls:,} calls"
-    if callee := _library_call(profile, method):
+    if callee := _library_call(profile, lines):
         text += f", mostly {'waiting ' * waits}in {callee}"
     callers = [each for each in frames if each[:2] != frames[0][:2]]
     if callers:
@@ -102,9 +109,8 @@ def _dearest_stack(profile: Analysis, leaves: list[SelfTime]) -> int | None:
     return max(chosen, key=stacks.__getitem__)
 
 
-def _library_call(profile: Analysis, method: int) -> str | None:
+def _library_call(profile: Analysis, lines: list[LineFigures]) -> str | None:
     """The one that has over half of the method's self time, if any has."""
-    lines = [each for each in profile.once(_all_lines) if each.method == method]
     callees = sum((each.callees for each in lines), Counter[str]())
     for callee, time in callees.most_common(1):
         if 2 * time > sum(each.wall_ns for each in lines) and not callee.endswith("]"):

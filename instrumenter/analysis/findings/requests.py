@@ -12,7 +12,8 @@ from instrumenter.analysis.routes.kept import kept_requests, request_id, wall_of
 from instrumenter.analysis.routes.parts import request_part, routes_part
 from instrumenter.analysis.routes.statements import StatementTotals, statement_totals
 from instrumenter.analysis.routes.totals import RouteTotals, route_totals
-from instrumenter.model import Frame
+from instrumenter.analysis.time.tree import self_times
+from instrumenter.model import HANDED_OFF, Frame
 from instrumenter.model.routes import Wait
 from instrumenter.model.units import counted, format_time
 
@@ -52,7 +53,7 @@ def repeated_statement(profile: Analysis) -> Iterator[Finding]:
             [],
             [_from(profile, each.stack, loop), each.stack][0 if loop else 1 :],
             (each.route, each.statement),
-            headline=f"{text} (N+1), which takes {_share(profile, each.route, each.wall_ns)}.",
+            headline=f"{text}; this N+1 takes {_share(profile, each.route, each.wall_ns)}.",
             percent=_percent(profile, each.wall_ns),
             follow=("--view", "sql", "--route", each.route),
         )
@@ -108,7 +109,21 @@ def _pool_waits(profile: Analysis) -> Iterator[Finding]:
                     f"in the queue of the pool {work[0].pool}",
                     min(queued, each_request),
                     "Give the pool more threads, or make its tasks shorter.",
-                )._replace(threads=[work[0].pool])
+                )._replace(threads=[work[0].pool], stacks=_submitter(profile, totals, work[0].pool))
+
+
+def _submitter(profile: Analysis, totals: RouteTotals, pool: str) -> list[int | None]:
+    """The stack that handed most of the route's work to the pool, if any was walked."""
+    part = routes_part(profile, [totals.route])
+    data, times = part.data, Counter[int | None]()
+    for leaf in self_times(part):
+        stack = leaf.stack if data.threads[leaf.thread].name == pool else None
+        while stack is not None:
+            stack, frame = data.stacks[stack]
+            if data.frames[frame].name == HANDED_OFF:
+                times[stack] += leaf.wall_ns
+                break
+    return [stack for stack, _ in times.most_common(1)]
 
 
 def _is_long(totals: RouteTotals, waited_ns: int, long_waits: int) -> bool:
@@ -147,7 +162,8 @@ def slow_request(profile: Analysis) -> Iterator[Finding]:
             request, cause = max(same, key=lambda pair: wall_of(pair[0]))
             text = (
                 f"Some requests of {request.route} take {format_time(wall_of(request))} where the "
-                f"median is {format_time(median or 0)}; they spend it in {cause.text}."
+                f"median is {format_time(median or 0)}; they spend it in "
+                f"{cause.text.replace(' > ', ', calling ')}."
             )
             found.append(
                 Finding(
