@@ -120,10 +120,12 @@ class TerminalTable:
         # Names are cut last.
         flexible = [laid for laid in reversed(self._laid) if laid.column.kind in _COMFORTABLE]
         flexible.sort(key=lambda laid: laid.column.kind == "name")
-        for floor in (comfortable, lambda laid: min(laid.width, _NARROWEST)):
-            for laid in flexible:
-                over = max(0, excess(each.width for each in self._laid))
-                laid.width = max(floor(laid), laid.width - over)
+        for laid in flexible:
+            over = max(0, excess(each.width for each in self._laid))
+            laid.width = max(comfortable(laid), laid.width - over)
+        for _ in range(excess(each.width for each in self._laid)):
+            if wide := [laid for laid in flexible if laid.width > _NARROWEST]:
+                max(wide, key=lambda laid: (laid.column.kind != "name", laid.width)).width -= 1
         for laid in flexible:
             if laid.column.kind == "name":
                 laid.texts = shorten_all(laid.texts, laid.indents, laid.width, self._style)
@@ -136,7 +138,7 @@ class TerminalTable:
         style, column, text = self._style, laid.column, laid.texts[index]
         if column.kind == "prose":
             wrapped = style._replace(width=laid.width).wrap(text, indent="")
-            return [pad(line, laid.width) for line in wrapped]
+            return [pad(part, laid.width) for line in wrapped for part in _broken(line, laid.width)]
         if laid.has_bar:
             tail = " " + style.accent(style.bar(row[column.field] or 0, _BAR))
         else:
@@ -171,6 +173,17 @@ class TerminalTable:
         parting = max((_shared_length(frames, other) for other in earlier[-20:]), default=0)
         earlier.append(frames)
         return sorted({*range(self._frames), parting, len(frames)})
+
+
+def _broken(line: str, width: int) -> list[str]:
+    """A word that is wider than its column, as a select's list is, breaks after a comma."""
+    parts = [""]
+    for letter in line:
+        if text_width(parts[-1] + letter) > width:
+            head, comma, rest = parts[-1].rpartition(",")
+            parts[-1:] = [head + comma, rest] if comma else [rest, ""]
+        parts[-1] += letter
+    return parts
 
 
 def shorten_all(names: list[str], indents: list[str], width: int, style: Style) -> list[str]:

@@ -71,7 +71,8 @@ class Cells:
         self._name_field = next((c.field for c in columns if c.kind == "name"), None)
         self._loaders: defaultdict[object, set[object]] = defaultdict(set)
         for row in rows:
-            self._loaders[row.get(self._name_field or "")].add(row.get("loader"))
+            if loader := row.get("loader"):  # a sample does not name one
+                self._loaders[row.get(self._name_field or "")].add(loader)
 
     def text(self, column: Column, row: Row) -> str:
         """The value alone, with `~` before an estimate."""
@@ -90,7 +91,9 @@ class Cells:
         if column.kind != "name":
             return printable(str(value))
         twins = column.field == self._name_field and len(self._loaders[value]) > 1
-        return printable(self.readable(value) + (f" [{row['loader']}]" if twins else ""))
+        return printable(
+            self.readable(value) + (f" [{row['loader']}]" if twins and row["loader"] else "")
+        )
 
     def marks(self, column: Column, row: Row) -> str:
         """The marks that go after a doubtful figure. So does a change's `~`, away from its sign."""

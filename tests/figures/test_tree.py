@@ -101,6 +101,7 @@ def test_probes_have_a_row_and_a_total_that_is_mostly_theirs_is_marked():
     rows = named(profile.rows())
     assert rows["[wrench]"]["self_wall_ns"] == rows["a.Main.main()"]["probe_ns"] == 300 * MS
     assert "mostly-probe" in rows["a.Main.main()"]["cautions"]
+    assert sum(row["wall_percent"] for row in profile.rows("lines")) == 25
     assert any("mode: sample" in note for note in select(profile, "methods", Query()).notes())
 
 

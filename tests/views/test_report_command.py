@@ -17,7 +17,9 @@ from instrumenter.analysis.near_misses import nearest
 from instrumenter.model import Method, ProfileData
 from instrumenter.reports.style import Style, text_width
 from instrumenter.reports.summary import render_summary, render_warnings
-from instrumenter.views.view import view_names
+from instrumenter.reports.terminal_table import TerminalTable
+from instrumenter.views.cells import Cells
+from instrumenter.views.view import Column, view_names
 from tests.support import WRENCH, environment, running
 from tests.views.builder import MAIN, MS, Builder, shop
 
@@ -67,6 +69,21 @@ def test_packages_and_bars_go_before_a_name_is_cut_or_p99_is_dropped(cli):
     names = [row.split()[0] for row in rows]
     assert names == ["Seeder.seed/lambda#0()", "com.acme.a.Id.of()", "com.acme.b.Id.of()"]
     assert "p99" in titles and "█" not in rows[0]
+
+
+def test_a_word_wider_than_its_column_keeps_the_table_aligned():
+    columns = [Column("sql", "prose", "sql"), Column("count", "count", "count")]
+    text = "select " + ",".join(f"column_{n}" for n in range(9)) + " from " + "线" * 30
+    cells = Cells(columns, [{"sql": text, "count": 7}], str)
+    _, first, *rest = TerminalTable(cells, Style(width=40)).lines()
+    assert first.endswith("7") and max(map(text_width, [first, *rest])) <= 40
+    assert rest[0].endswith(",") and "".join(rest).count("线") == 30
+
+
+def test_a_class_that_a_sample_names_is_no_twin_of_the_counted_one():
+    rows = [{"class": "a.Item", "loader": loader} for loader in ("app", None)]
+    column = Column("class", "name", "class")
+    assert [Cells([column], rows, str).text(column, row) for row in rows] == ["a.Item"] * 2
 
 
 def test_the_footer_leads_from_a_method_to_its_stacks_to_their_threads(cli):

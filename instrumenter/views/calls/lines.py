@@ -6,6 +6,7 @@ from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.reasons import why_no_stacks
 from instrumenter.analysis.sources import Sources
 from instrumenter.analysis.time.lines import line_figures
+from instrumenter.analysis.time.methods import method_figures
 from instrumenter.analysis.totals import percent
 from instrumenter.views.calls._notes import summed_over_threads
 from instrumenter.views.cautions import ENOUGH_SAMPLES
@@ -16,8 +17,11 @@ _ESTIMATED = frozenset({"self_wall_ns", "self_cpu_ns", "idle_ns", "wall_percent"
 
 def _rows(profile: Analysis, query: Query) -> list[Row]:
     sources, files = Sources(query.source), profile.whole.once(source_files)
-    lines = line_figures(profile, profile.threads(query))
-    busy = sum(each.wall_ns - each.idle_ns for each in lines)
+    threads = profile.threads(query)
+    lines = line_figures(profile, threads)
+    # The whole of the view `methods`, so that a method's lines add up to its share there.
+    parts = (part for part in method_figures(profile) if part.thread in threads)
+    busy = sum((part.self_wall_ns or 0) - part.idle_ns for part in parts)
     rows = []
     for each in lines:
         method = profile.data.methods[each.method]

@@ -40,7 +40,7 @@ def _row(profile: Analysis, totals: RouteTotals) -> Row:
 
 
 def _notes(_: Analysis, __: Query, rows: list[Row]) -> list[str]:
-    notes = ["From wall on, each figure is a sum over the route's requests, on all their threads."]
+    notes = ["wall and the columns after it are sums over a route's requests and their threads."]
     if any(row["running"] for row in rows):
         notes.append("A request that was still running at the end counts with its figures so far.")
     if any(row["route"] == "[other routes]" for row in rows):

@@ -86,6 +86,8 @@ def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
         notes.append("A name with # stands for many ended threads; `members` counts them.")
     if any(row["virtual"] for row in rows):
         notes.append("Virtual threads have no meters; their work counts under their carriers.")
+    if profile.modes - {"off", "sample"}:
+        notes.append("cpu and allocated include what the probes and rewriting took on the thread.")
     if query.thread is None and any(line.thread.own for line in all_timelines(profile)):
         notes.append("wrench's own threads are hidden; --thread wrench- shows them.")
     return notes
