@@ -204,3 +204,9 @@ def test_a_comparison_shows_its_gate_and_what_grew(show):
     report.keys("Enter")
     expect(report.find(".chosen")).to_contain_text("before100 msafter150 mschange+50.0 ms")
     assert not BROKEN_TEXT.search(report.visit_everything())
+
+
+def test_a_comparison_does_not_call_more_garbage_no_change(show):
+    sides = (shop(allocated_bytes=size).profile() for size in (83_000_000, 1_210_000_000))
+    report = show(render_diff(Comparison(*sides)))
+    expect(report.find(".card .empty").last).to_contain_text("went from 83.0 MB to 1.21 GB")

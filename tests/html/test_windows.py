@@ -36,6 +36,15 @@ def row(report, name):
     return report.find(".body .row").filter(has=report.find(".name b", has_text=name))
 
 
+def expect_calls_of_the_shown_window(report, acts, name, total):
+    """That is the nearest one that the page holds, which may lack an act's first or last calls."""
+    ends = re.findall(r"[\d.,]+", report.find(".strip .caption b").inner_text())
+    start, end = (round(float(each) * 1000) * 1_000_000 for each in ends)
+    (shown,) = acts.profile.between(start + 1_000_000, end - 1_000_000).rows(match=name)
+    assert total / 2 < shown["calls"] <= total
+    expect(row(report, name).get_by_text(f"{shown['calls']:,}", exact=True)).to_be_visible()
+
+
 def test_the_probes_row_leaves_the_total_of_calls_exact(show, page):
     tile = show(page, "overview").find(".tile", has_text="Calls")
     expect(tile).to_contain_text("300,001,01")
@@ -47,7 +56,7 @@ def test_a_drag_narrows_every_tab_to_one_phase(show, acts, page):
     expect(row(report, "Acts.step")).to_contain_text("300,000,000")
     drag(report, acts, acts.second)
     expect(row(report, "Acts.step")).to_have_count(0)
-    expect(row(report, "Acts.second")).to_contain_text("500")
+    expect_calls_of_the_shown_window(report, acts, "Acts.second", 500)
     report.tab("Flame graph")
     report.search("Acts.first")
     expect(report.find(".count")).to_have_text("No frame matches")
@@ -56,7 +65,7 @@ def test_a_drag_narrows_every_tab_to_one_phase(show, acts, page):
     report.tab("Allocations")
     expect(row(report, "Prop")).to_have_count(0)
     report.tab("Methods")
-    expect(row(report, "Acts.step")).to_contain_text("300,000,000")
+    expect_calls_of_the_shown_window(report, acts, "Acts.step", 300_000_000)
     expect(row(report, "Acts.second")).to_have_count(0)
     assert not BROKEN_TEXT.search(re.sub("= null", "", report.visit_everything()))  # Acts.java's
     report.page.get_by_role("button", name="Whole recording").click()

@@ -122,6 +122,7 @@ def test_the_time_in_a_queue_is_shown_and_found(run):
     assert queue["queued_ns"] > queue["wall_ns"] / 3
     [finding] = run.rows("findings", route="GET /queue", match="pool-wait")
     assert "narrow-#" in finding["message"]
+    assert finding["file"] == "Handoffs.java"
     slowest = run.rows("requests", route="GET /queue")[0]
     assert "narrow-1" in slowest["threads"]
     steps = run.rows("request-timeline", request=slowest["request"])
@@ -186,8 +187,18 @@ def test_the_summary_and_exports_have_the_routes(run):
 def test_the_page_leads_from_route_to_request_to_tree_to_line(run, show):
     report = show(render(run.profile))
     assert report.find("main").get_attribute("data-tab") == "routes"
+    # A name is whole beside the details, and the opening leaves a narrow table its rows.
+    name = report.find(".body .of-text", has_text="GET /stall")
+    assert name.bounding_box()["width"] >= 200
+    report.page.set_viewport_size({"width": 360, "height": 740})
+    assert report.find(".grid").bounding_box()["height"] > 150
+    report.page.set_viewport_size({"width": 1440, "height": 900})
+    report.find(".brief a[href^='#routes']").first.click()
+    expect(report.part("Call tree")).to_be_visible()
+    report.page.go_back()
     report.find(".body .row", has_text="GET /stall").click()
     expect(report.find(".details h2")).to_have_text("GET /stall")
+    report.page.reload()
     report.part("Slowest requests").locator("a", has_text="Work.pause").first.click()
     expect(report.part("Timeline")).to_contain_text("pool-")
     expect(report.part("Call tree")).to_contain_text("renewToken")

@@ -75,4 +75,5 @@ def _in_several_loaders(profile: Analysis) -> set[str]:
         *zip(profile.method_names, (method.loader for method in data.methods), strict=True),
         *zip(profile.class_names, (made.loader for made in data.classes), strict=True),
     }
-    return {name for name, count in Counter(name for name, _ in loaders).items() if count > 1}
+    known = Counter(name for name, loader in loaders if loader)  # a sample does not name one
+    return {name for name, count in known.items() if count > 1}

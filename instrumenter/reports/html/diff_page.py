@@ -79,8 +79,8 @@ def diff_sections_of(comparison: Comparison, gate: Sequence[GateLine] = ()) -> J
             ],
             "warnings": list(map(printable, comparison.warnings())),
             "totals": [*_totals(selections), *_really_allocated(comparison)],
-            "methods": _changes(catalog, selections["methods"]),
-            "allocations": _changes(catalog, selections["allocations"]),
+            "methods": _changes(catalog, selections["methods"], "Nothing changed."),
+            "allocations": _changes(catalog, selections["allocations"], _same_classes(comparison)),
         },
         **{
             view: view_table(catalog, selection, _MOST_SITES if view.endswith("sites") else None)
@@ -126,12 +126,22 @@ def _really_allocated(comparison: Comparison) -> Iterator[Json]:
         yield {"label": "Really allocated", "kind": "bytes", "percent": change, **real._asdict()}
 
 
-def _changes(catalog: Catalog, selection: Selection) -> Json:
+def _same_classes(comparison: Comparison) -> str:
+    real = comparison.allocated
+    if real and real.changed:
+        return (
+            f"No counted class changed, but the threads' real allocation went from {real}. Record "
+            "both with --mode sample, and the table of sites shows where."
+        )
+    return "Nothing changed."
+
+
+def _changes(catalog: Catalog, selection: Selection, if_same: str) -> Json:
     changed = [row for row in selection.kept if row["change"] != "same"]
     return {
         "counts": Counter(row["change"] for row in selection.kept),
         "table": packed(
             catalog, selection.columns, finished(catalog, selection, changed[:_BIGGEST])
         ),
-        "why_empty": selection.why_empty or "Nothing changed.",
+        "why_empty": selection.why_empty or if_same,
     }

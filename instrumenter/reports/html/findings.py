@@ -1,6 +1,7 @@
 """What wrench noticed, and the cycles of deadlocks."""
 
 from os.path import basename
+from typing import cast
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings.finding import Finding
@@ -39,6 +40,7 @@ def findings(catalog: Catalog, profile: Analysis) -> Json:
                 "headline": printable(row["headline"]),
                 "command": report_command(profile.path and basename(profile.path), *row["next"]),
                 "method": _method_of(catalog, profile, finding),
+                "leads_to": _leads_to(finding),
                 "evidence": printable(finding.evidence),
                 "cure": printable(finding.cure),
                 "stacks": [catalog.stack(profile, stack) for stack in stacks],
@@ -47,6 +49,21 @@ def findings(catalog: Catalog, profile: Analysis) -> Json:
             }
         )
     return {"found": found, "why_empty": selection.why_empty or ""}
+
+
+def _leads_to(finding: Finding) -> tuple[str, str, dict[str, str]] | None:
+    """A link's label, tab and state, where the page has what the finding's command prints."""
+    options = dict(zip(finding.follow[::2], map(printable, finding.follow[1::2]), strict=True))
+    if "--request" in options:
+        return "Show the request", "routes", {"of": "requests", "request": options["--request"]}
+    if options.get("--view") == "sql":
+        route, statement = map(printable, cast("tuple[str, str]", finding.subject))
+        return "Show the statement", "routes", {"of": "sql", "name": statement, "route": route}
+    if "--route" in options:
+        return "Show the route", "routes", {"name": options["--route"]}
+    if options.get("--view") == "survivors":
+        return "Show the heap", "heap", {}
+    return None
 
 
 def _method_of(catalog: Catalog, profile: Analysis, finding: Finding) -> int | None:

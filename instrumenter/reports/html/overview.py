@@ -112,8 +112,9 @@ def _tiles(methods: Selection, allocations: Selection) -> Iterator[Json]:
     ran = [row for row in methods.kept if row["method"] not in (UNATTRIBUTED, WRENCH)]
     yield _total("CPU time", "time", methods.kept, "self_cpu_ns", "in included code")
     yield _total("Calls", "count", ran, "calls", f"of {counted(len(ran), 'method')}")
-    classes = counted(len(allocations.kept), "class", "classes")
-    yield _total("Objects made", "count", allocations.kept, "count", f"of {classes}")
+    made = [row for row in allocations.kept if not row["under"]]  # the others have no count
+    classes = counted(len(made), "class", "classes")
+    yield _total("Objects made", "count", made, "count", f"of {classes}")
     real = [each["allocated_bytes"] for each in recordings]
     sampled = None in real or any(each.get("allocated_bytes_estimated") for each in recordings)
     yield tile("Allocated", "bytes", known_sum(real), sampled, "by all threads")

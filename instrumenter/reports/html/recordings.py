@@ -7,7 +7,10 @@ from instrumenter.model.units import format_bytes
 from instrumenter.reports.html.tables import Json
 from instrumenter.views.cells import printable
 
-_CONFIG_KEYS = "mode match include exclude stack_depth interval threads gc locks delay duration"
+_CONFIG_KEYS = (
+    "mode budget sampler match include exclude stack_depth interval threads gc locks requests sql "
+    "entry_points survivors heap delay duration"
+)
 
 
 def described(profile: Analysis) -> list[Json]:
@@ -43,5 +46,5 @@ def _facts(profile: Analysis, index: int) -> Iterator[tuple[str, object]]:
     yield "origin", recording["origin"]
     for key in _CONFIG_KEYS.split():
         value = recording["config"].get(key)
-        value = "off" if value is False else value
+        value = "off" if value is False else "on" if value is True else value
         yield key, ", ".join(map(str, value)) if isinstance(value, list) else value

@@ -1,6 +1,6 @@
 // What a table shows for a value of each kind, and how that kind is ordered and searched.
 
-import { h } from "./dom.js";
+import { endKept, h } from "./dom.js";
 import { figure } from "./figures.js";
 import { counted, isFigure } from "./format.js";
 import { fullName, nameNode, nameSearcher, searcher, wordsOf } from "./names.js";
@@ -15,6 +15,8 @@ export function cell(table, row, column) {
   if (column.kind === "threads") return threadsText(value);
   if (column.kind === "stack") return stackSummary(value, row[table.name_field]);
   if (column.field === "source") return h("code.source", { title: value }, value);
+  if (column.field === "statement") return h("span", { title: value }, row.brief ?? value);
+  if (column.title === "thread") return endKept(value);
   if (column.field === "change") return h(`span.badge.${value}`, value);
   return value;
 }

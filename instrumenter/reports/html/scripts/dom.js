@@ -23,7 +23,9 @@ export function fill(element, ...children) {
 /** A sentence in which backticks mark code, as a command's options are too. */
 export function prose(text) {
   const parts = text.split(/(`[^`]*`|\B--(?:view|mode|format) [\w-]+|\B--[a-z][\w-]*)/);
-  return parts.map((part, index) => (index % 2 ? h("code", part.replaceAll("`", "")) : part));
+  const code = (part) =>
+    h(part.startsWith("--") ? "code.option" : "code", part.replaceAll("`", ""));
+  return parts.map((part, index) => (index % 2 ? code(part) : part));
 }
 
 export function empty(why) {
@@ -46,4 +48,10 @@ export function facts(pairs, style = "") {
 
 export function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
+}
+
+/** A long name is cut in the middle, since the threads of a pool differ at the end. */
+export function endKept(name) {
+  const [, start, end] = /^(.*?)([^\s-]{0,8}-\S{1,4})?$/su.exec(name);
+  return h("span.label.end-kept", { title: name }, h("span", start), end && h("span", end));
 }

@@ -13,9 +13,10 @@ import { loadStacks } from "./stacks.js";
 
 /**
  * A choice has the `id` of its section and a `label`. It may have `more(table, row)` for further
- * details, `opensFirst`, and `inWindow`: what to say if a window does not narrow it as it does the
- * others. Its `keys` are the fields that find a row again in any window; `name` is the row's name.
- * The state is `of`, `q`, `sort`, `order`, and the keys of the open row, or else its `row` number.
+ * details, `lead()` for what stands above it, `opensFirst`, and `inWindow`: what to say if a window
+ * does not narrow it as it does the others. Its `keys` are the fields that find a row again in any
+ * window; `name` is the row's name. The state is `of`, `q`, `sort`, `order`, and the keys of the open
+ * row, or else its `row` number.
  */
 export function explorer(choices) {
   return (tab) => new Explorer(tab, choices);
@@ -66,7 +67,7 @@ class Explorer {
   async show(state) {
     this.state = state;
     const choice = this.choices.find(({ id }) => id === state.of) ?? this.choices[0];
-    const [table] = await Promise.all([loadTable(choice.id), loadStacks()]);
+    const [table, lead] = await Promise.all([loadTable(choice.id), choice.lead?.(), loadStacks()]);
     if (state !== this.state) return;
     const column = table.column(state.sort ?? table.sorted_by);
     const rising = state.order ? state.order === "rising" : column && risesAtFirst(column);
@@ -81,7 +82,7 @@ class Explorer {
     fill(this.count, state.q ? `${format("count", found.length)} of ${all}` : all);
     fill(this.nothing, !found.length && empty(table.why_empty || "No row matches the search."));
     fill(this.notes, notesOf(table));
-    fill(this.caveat, choice.inWindow && notNarrowed(choice.inWindow));
+    fill(this.caveat, lead, choice.inWindow && notNarrowed(choice.inWindow));
     const given = (choice.keys ?? ["row"]).filter((key) => state[key] != null);
     const isOpen = (row) => given.every((key) => keyOf(table, row, key) === state[key]);
     await this.choose(given.length ? table.rows.find(isOpen) : choice.opensFirst && table.rows[0]);

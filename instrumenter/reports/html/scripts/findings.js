@@ -1,11 +1,12 @@
 // What wrench noticed: the evidence, the usual cure and the stacks.
 
 import { cycleDrawing } from "./cycle.js";
+import { section, shownWindow } from "./data.js";
 import { growingList, stackDisclosure, wholeRunMark } from "./details.js";
 import { card, h, prose } from "./dom.js";
 import { methodLink } from "./method_details.js";
 import { link } from "./route.js";
-import { distinctSummaries, loadStacks } from "./stacks.js";
+import { distinctSummaries, includedSummary, loadStacks } from "./stacks.js";
 
 const SHOWN_AT_FIRST = 3;
 
@@ -20,12 +21,22 @@ export function opening({ found, why_empty }) {
   return h("ol.opening", first.map(openingLine));
 }
 
-function openingLine({ headline, command, cycle, holders, method }) {
-  const [label, href] = cycle
-    ? ["Show the cycle", cycleLink(cycle)]
-    : holders
-      ? ["Show the holder", holderLink(holders)]
-      : ["Open the method", method != null && methodLink(method)];
+/** The same in small, for a tab that the page opens on in place of the overview. */
+export async function briefOpening() {
+  const { findings } = await section("whole-run");
+  return !shownWindow() && h("section.card.brief", opening(findings));
+}
+
+function destination({ cycle, holders, leads_to, method }) {
+  if (cycle) return ["Show the cycle", cycleLink(cycle)];
+  if (holders) return ["Show the holder", holderLink(holders)];
+  if (leads_to) return [leads_to[0], link(leads_to[1], leads_to[2])];
+  return ["Open the method", method != null && methodLink(method)];
+}
+
+function openingLine(found) {
+  const { headline, command } = found;
+  const [label, href] = destination(found);
   // Shares and places stand out.
   const parts = headline.split(/(~?\d[\d.]*%|[\w$]+\.\w+:\d+)/);
   return h(
@@ -34,6 +45,7 @@ function openingLine({ headline, command, cycle, holders, method }) {
       "p.headline",
       parts.map((part, at) => (at % 2 ? h("b", part) : part)),
     ),
+    " ",
     h("p.follow", href && h("a.more", { href }, label), h("code", command)),
   );
 }
@@ -52,7 +64,8 @@ export async function findingsCard(findings) {
 
 function finding({ kind, evidence, cure, stacks, cycle, holders }) {
   const summaryOf = distinctSummaries();
-  const draw = (stack) => stackDisclosure(h("span.label", summaryOf(stack)), stack);
+  const draw = (stack) =>
+    stackDisclosure(h("span.label", includedSummary(stack) || summaryOf(stack)), stack);
   return h(
     "article.finding",
     h("h3", h(`span.badge.${kind === "deadlock" ? "failed" : "notable"}`, kind)),

@@ -2,7 +2,7 @@
 
 import { searchBox, segmented } from "./controls.js";
 import { section, shownWindow } from "./data.js";
-import { empty, fill, h } from "./dom.js";
+import { empty, endKept, fill, h } from "./dom.js";
 import { amount, bar } from "./figures.js";
 import { FlameCanvas } from "./flame_canvas.js";
 import { flameGraph } from "./flame_graph.js";
@@ -121,7 +121,7 @@ class FlameTab {
       h(
         `button.line.${scope.kind}`,
         { "aria-pressed": scope === current, onclick: () => this.chooseScope(scope.key) },
-        h("span.label", { title: scope.label }, scope.label),
+        endKept(scope.label),
         amount(kind === "count" ? "brief" : kind, scope.change ?? scope.value, {
           estimated: scope.estimated,
           signed: "change" in scope,

@@ -20,10 +20,13 @@ const WIDTHS = {
   flag: [92, 0],
   percent: [88, 0],
 };
-const widthOf = ({ field, kind, title }) => {
-  const [least, share] = WIDTHS[field === "source" ? "prose" : kind] ?? [96, 0];
+const WIDTHS_BY_FIELD = { source: WIDTHS.prose, statement: WIDTHS.name, route: [240, 2] };
+const widthOf = ({ field, kind, title, signed }) => {
+  const ofKind = WIDTHS[kind] ?? [signed ? 112 : 96, 0];
+  const [least, share] = WIDTHS_BY_FIELD[field] ?? ofKind;
   return [Math.max(least, 7 * title.length + 30), share];
 };
+const leastWidth = (columns) => columns.reduce((sum, column) => sum + widthOf(column)[0], 16);
 
 export class Grid {
   constructor({ onSort, onChoose }) {
@@ -73,10 +76,10 @@ export class Grid {
 
   draw() {
     this.columns = this.columnsThatFit();
+    const isCramped = leastWidth(this.columns) > this.element.clientWidth;
     const tracks = this.columns.map((column) => {
       const [least, share] = widthOf(column);
-      const shrinks = column.field === this.table.name_field;
-      return share ? `minmax(${shrinks ? 0 : least}px, ${share}fr)` : `${least}px`;
+      return share ? `minmax(${isCramped ? 0 : least}px, ${share}fr)` : `${least}px`;
     });
     this.element.style.setProperty("--columns", tracks.join(" "));
     const focused = this.head.contains(document.activeElement) && document.activeElement.name;
@@ -103,8 +106,7 @@ export class Grid {
     // The last go first: those that the terminal spares, then ids, then from the right.
     const rank = ({ spare, kind }) => spare || (kind === "id" ? 0.5 : 0);
     const spare = others.toSorted((left, right) => rank(left) - rank(right));
-    const width = () => columns.reduce((sum, column) => sum + widthOf(column)[0], 16);
-    while (spare.length && width() > this.element.clientWidth) {
+    while (spare.length && leastWidth(columns) > this.element.clientWidth) {
       columns.splice(columns.indexOf(spare.pop()), 1);
     }
     return columns;

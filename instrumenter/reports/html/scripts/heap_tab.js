@@ -21,7 +21,7 @@ const WIDTHS = [
 const FIELDS = ["growth_bytes", "bytes"];
 const MOST_ROWS = 24;
 
-/** The state is `width`. */
+/** The state is `width` and `zoom`. */
 export async function heapTab(tab) {
   const [heap, table] = await Promise.all([section("heap"), loadTable("survivors"), loadStacks()]);
   const flame = table.rows.length ? survivorsFlame(heap, tab) : null;
@@ -47,23 +47,42 @@ function largest(table) {
   const draw = (row) => {
     const { short, rest } = nameParts(row.line);
     const what = [h("b", nameParts(row.class).short), ` from ${short}${rest ?? ""}`];
-    const more = [row.route && ` for ${row.route}`, row.holder && [", held by ", h("code", row.holder)]];
+    const more = [
+      row.route && ` for ${row.route}`,
+      row.holder && [", held by ", h("code", row.holder)],
+    ];
     return stackDisclosure(line(row, h("span", what, more)), row.stack);
   };
   const all = h("a.more", { href: link("allocations", { of: "survivors" }) }, "As a table");
   return card(
     "Survivors",
     all,
-    h("section.part", h("h3", columnHeads(table, "class and line", FIELDS)), growingList(table.rows, draw)),
+    h(
+      "section.part",
+      h("h3", columnHeads(table, "class and line", FIELDS)),
+      growingList(table.rows, draw),
+    ),
     h("p.quiet", prose(table.notes.join(" "))),
   );
 }
 
 function survivorsFlame({ flames, stacks }, tab) {
-  const flame = new FlameCanvas({});
+  let shown = {};
+  const flame = new FlameCanvas({ onChoose: noteZoom });
+  const onclick = () => {
+    flame.element.focus();
+    flame.zoomTo(0);
+  };
+  const reset = h("button.button", { onclick }, "Zoom out");
   const nothing = empty("Nothing grew in the later half of the recording.");
-  const widths = segmented("Width", WIDTHS, (width) => show({ width }));
+  const widths = segmented("Width", WIDTHS, (width) => show({ ...shown, width }));
+  function noteZoom() {
+    const zoom = flame.zoom ? flame.layout.idOf(flame.zoom) : undefined;
+    if (zoom !== shown.zoom) remember(tab, (shown = { ...shown, zoom }), true);
+    reset.hidden = !flame.zoom;
+  }
   function show(state) {
+    shown = state;
     const [width, label] = WIDTHS.find(([field]) => field === state.width) ?? WIDTHS[0];
     remember(tab, state);
     widths.press(width);
@@ -74,6 +93,10 @@ function survivorsFlame({ flames, stacks }, tab) {
     flame.element.hidden = !graph.value[0];
     nothing.hidden = !flame.element.hidden;
     flame.show(new FlameLayout(graph, graph.value), new Painter(graph, options));
+    const zoom = flame.layout.frameOf(state.zoom) ?? 0;
+    flame.restore(zoom, zoom);
+    reset.hidden = !zoom;
   }
-  return { element: card("Survivors by stack", widths.element, flame.element, nothing), show };
+  const element = card("Survivors by stack", [reset, widths.element], flame.element, nothing);
+  return { element, show };
 }

@@ -33,7 +33,10 @@ export async function moreOfMethod(_, row) {
 
 export async function moreOfClass(_, row) {
   const all = await loadTable("allocation-sites");
-  const sites = { ...all, rows: all.rows.filter(({ under }) => (under ?? null) === (row.under ?? null)) };
+  const sites = {
+    ...all,
+    rows: all.rows.filter(({ under }) => (under ?? null) === (row.under ?? null)),
+  };
   const state = { metric: "bytes", q: `new ${fullName(row.class)}` };
   return [
     sites.rows.length && actions(["Find in the flame graph", link("flame", state)]),

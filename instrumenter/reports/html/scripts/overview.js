@@ -87,6 +87,7 @@ function ranked(table, fields, barField, linkOf) {
       "a.rank",
       { href: linkOf(row[name.field]) },
       nameNode(row[name.field]),
+      row.under != null && h("span.under", `by libraries under ${nameParts(row.under).short}`),
       bar(
         row[barField] / table.rows[0][barField],
         isEstimate(row, barField),

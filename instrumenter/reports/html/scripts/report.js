@@ -4,6 +4,7 @@ import { hasSection, section } from "./data.js";
 import { part } from "./details.js";
 import { facts } from "./dom.js";
 import { explorer } from "./explorer.js";
+import { briefOpening } from "./findings.js";
 import { Painter } from "./flame_painters.js";
 import { flameTab } from "./flame_tab.js";
 import { heapTab } from "./heap_tab.js";
@@ -80,7 +81,15 @@ const statements = {
 };
 
 const routes = explorer([
-  { id: "routes", label: "Routes", keys, more: moreOfRoute, opensFirst: true, inWindow },
+  {
+    id: "routes",
+    label: "Routes",
+    keys,
+    lead: briefOpening,
+    more: moreOfRoute,
+    opensFirst: true,
+    inWindow,
+  },
   { id: "requests", label: "Slowest requests", keys: ["request"], more: moreOfRequest, inWindow },
   statements,
 ]);
@@ -99,6 +108,8 @@ const tabs = [
 ];
 
 if (hasSection("routes")) tabs.unshift({ id: "routes", title: "Routes", build: routes });
-else if (hasSection("sql")) tabs.splice(4, 0, { id: "sql", title: "SQL", build: explorer([statements]) });
+else if (hasSection("sql")) {
+  tabs.splice(4, 0, { id: "sql", title: "SQL", build: explorer([statements]) });
+}
 
 start(tabs, strip);

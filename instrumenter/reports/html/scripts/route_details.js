@@ -15,11 +15,11 @@ export async function moreOfRoute(_, row) {
   const [requests, sql] = await Promise.all(["requests", "sql"].map(loadTable));
   const slow = (each) => [
     link("routes", { of: "requests", request: each.request }),
-    [h("span.number", String(each.request)), each.mostly_in],
+    [`Request ${each.request}`, each.mostly_in && `, mostly in ${each.mostly_in}`],
   ];
   const statement = (each) => [
     link("routes", { of: "sql", name: each.statement, route: each.route }),
-    h("code", { title: each.statement }, each.statement),
+    h("code", { title: each.statement }, each.brief),
   ];
   const own = (table) => table.rows.filter((each) => each.route === row.route);
   return [
@@ -38,7 +38,11 @@ async function workParts(name, key, otherwise) {
   if (!work) return h("p.quiet", prose(otherwise));
   const [tree, lines] = [work.tree, work.lines].map(withRows);
   const node = (each) => {
-    const label = h("span", { style: { paddingLeft: `${each.depth * 0.6}em` } }, nameNode(each.method));
+    const label = h(
+      "span",
+      { style: { paddingLeft: `${each.depth * 0.6}em` } },
+      nameNode(each.method),
+    );
     return [fullName(each.method).startsWith("[") ? null : methodLink(each.method), label];
   };
   const line = (each) => [
@@ -68,22 +72,24 @@ function timeline(steps) {
   const start = Math.min(0, ...steps.map(([, , after]) => after));
   const length = Math.max(1, ...steps.map(([, , after, wall]) => after + wall)) - start;
   const lanes = new Map();
-  for (const [kind, label, after, wall] of steps) {
+  for (const [kind, label, after, wall, brief] of steps) {
     const name = STEP_NAMES[kind] + label;
-    if (!lanes.has(name)) lanes.set(name, { kind, spans: [] });
+    if (!lanes.has(name)) lanes.set(name, { kind, brief, spans: [] });
     lanes.get(name).spans.push([after - start, wall]);
   }
-  const draw = ([name, { kind, spans }]) => {
+  const draw = ([name, { kind, brief, spans }]) => {
     const bars = spans.map(([at, wall]) =>
-      h(`i.${kind}`, { style: { left: `${(100 * at) / length}%`, width: `${(100 * wall) / length}%` } }),
+      h(`i.${kind}`, {
+        style: { left: `${(100 * at) / length}%`, width: `${(100 * wall) / length}%` },
+      }),
     );
-    const total = format("time", spans.reduce((sum, [, wall]) => sum + wall, 0));
+    const total = format(
+      "time",
+      spans.reduce((sum, [, wall]) => sum + wall, 0),
+    );
     const times = spans.length > 1 ? `${spans.length} × ` : "";
-    return h(
-      "div.step",
-      h("div.line", h("span.label", { title: name }, times, name), h("span.figure", total)),
-      h("div.track", bars),
-    );
+    const label = h("span.label", { title: name }, times, STEP_NAMES[kind], brief);
+    return h("div.step", h("div.line", label, h("span.figure", total)), h("div.track", bars));
   };
   return growingList([...lanes], draw, MOST_NODES);
 }

@@ -57,6 +57,13 @@ export function stackSummary(stack, own) {
   return callersOf(stack, own, 6).map(place).join(" ‹ ") || (stack ? "no caller" : "");
 }
 
+/** The same of the included frames alone, if library frames would crowd them out. */
+export function includedSummary(stack) {
+  const isIncluded = (frame) => stacks.included.has(frame);
+  if (framesOf(stack, 6).every(isIncluded)) return "";
+  return framesOf(stack).filter(isIncluded).slice(0, 6).map(place).join(" ‹ ");
+}
+
 /** Gives summaries that skip to where a stack parts from those that were summed up before it. */
 export function distinctSummaries(own) {
   const seen = new Map();

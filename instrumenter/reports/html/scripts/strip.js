@@ -104,7 +104,7 @@ class Strip {
       return [shown, ", widened to whole intervals. ", command(chosen.from_ns, chosen.to_ns)];
     }
     const hint = isDivided
-      ? "Drag across the strip to narrow every tab."
+      ? "Drag to choose a window."
       : edges.length > 2
         ? "It is too large for a page to hold windows; a drag gives the command for one."
         : prose("It is one interval; `interval` in the config sets their length.");

@@ -2,7 +2,7 @@
 
 import { font, prepare, ticksOf } from "./canvas.js";
 import { onKeys } from "./controls.js";
-import { clamp, fill, h } from "./dom.js";
+import { clamp, endKept, fill, h } from "./dom.js";
 import { format } from "./format.js";
 import { covers } from "./holders.js";
 import { colour, onThemeChange } from "./theme.js";
@@ -60,7 +60,7 @@ export class TimelinePlot {
       h(
         isHeading ? "h3" : "div",
         { style: { height: `${height}px` } },
-        h("span.label", { title: label }, label),
+        endKept(label),
         h("span", figure),
       );
     fill(this.labels, lanes.map(caption));
