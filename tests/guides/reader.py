@@ -30,6 +30,7 @@ def steps_of(page):
 
 
 def follow(steps, folder):
+    """Returns all that was printed."""
     for name in ("examples", "configs"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("target"))
     script = "".join(f"{commands}echo '{_END_OF_STEP}'\n" for commands, _ in steps)
@@ -39,6 +40,7 @@ def follow(steps, folder):
     for (commands, shown), output in zip(steps, outputs, strict=False):
         missing = first_missing(shown, output)
         assert missing is None, f"`{missing}` is not in the output of\n{commands}{output}"
+    return printed
 
 
 def first_missing(shown, output):

@@ -1,5 +1,6 @@
-"""Every command of the guides runs, and prints what they show."""
+"""Every command of the guides runs, and prints what they and the README show."""
 
+import re
 import shutil
 
 import pytest
@@ -7,13 +8,17 @@ import pytest
 from tests.guides.reader import first_missing, follow, steps_of
 from tests.support import ROOT, agent_errors
 
+README = (ROOT / "README.md").read_text(encoding="utf-8")
 GUIDES = sorted((ROOT / "docs" / "guides").glob("*.md"))
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the guides are written for a shell")
 @pytest.mark.parametrize("guide", [page for page in GUIDES if steps_of(page)], ids=lambda p: p.stem)
 def test_a_guide_shows_real_output(guide, tmp_path):
-    follow(steps_of(guide), tmp_path)
+    printed = follow(steps_of(guide), tmp_path)
+    for quoted in re.findall(rf"/{guide.name}\S*\) \| `(.*)` \|", README):
+        # Samples choose among a method's lines.
+        assert first_missing(re.sub(r":\d+\)", ":...)", quoted), printed) is None
     assert not [error for path in tmp_path.rglob("*.wrench") for error in agent_errors(path)]
 
 
