@@ -4,6 +4,7 @@ python -m benchmarks.survivors [cost] [bytes] [holders] [--rounds N] [--programs
 """
 
 import argparse
+import math
 import os
 import re
 import statistics
@@ -33,7 +34,7 @@ def measured(*arguments):
 
 
 def cost(options):
-    rows = []
+    rows, pairs = [], []
     for name in options.programs:
         load, ratios = workload(name, long=options.long), []
         for turn in range(options.rounds):
@@ -42,12 +43,19 @@ def cost(options):
                 flag = agent_flag(scratch_folder() / "run.wrench", list(load.few), survivors=on)
                 times[on] = measured(flag, *load.java_arguments)
             ratios.append([times[True][at] / times[False][at] for at in (0, 1)])
-        walls, cpus = zip(*ratios, strict=True)
-        rows.append(
-            [name, statistics.median(walls), min(walls), max(walls), statistics.median(cpus)]
-        )
-    headers = ["with survivors, as a multiple of without", "wall", "least", "most", "CPU"]
-    print(tabulate(rows, headers, floatfmt=".3f"))
+        rows.append(_means(name, ratios))
+        pairs += ratios
+    headers = ["with survivors, as a multiple of without", "wall", "error", "CPU", "error"]
+    print(tabulate([*rows, _means("all", pairs)], headers, floatfmt=".3f"))
+
+
+def _means(name, ratios):
+    """The geometric mean of each figure, and its standard error."""
+    row = [name]
+    for figures in zip(*ratios, strict=True):
+        error = statistics.stdev(map(math.log, figures)) / math.sqrt(len(figures))
+        row += [statistics.geometric_mean(figures), error]
+    return row
 
 
 def accuracy(_):

@@ -15,7 +15,14 @@ from tests.support import all_jdks, compile_program, default_jdk
 @functools.cache
 def made_on(jdk, *flags, **options):
     program = compile_program("heap", "com.example.Makes")
-    return under_agent(program, jdk=jdk, jvm=flags, include=r"com\.example\..*", **options)
+    return under_agent(
+        program,
+        jdk=jdk,
+        jvm=flags,
+        include=r"com\.example\..*",
+        entry_points=r".*\.(hot|onAPool)",
+        **options,
+    )
 
 
 def counted(run):
@@ -74,7 +81,16 @@ def test_each_start_of_a_thread_is_counted_at_its_stack(jdk):
     assert starts["com.example.Makes.onAPool()", "pool-1-thread-1"]["count"] == 3
     virtual = [row["count"] for row in rows if row["kind"] == "virtual"]
     assert virtual == [2000] * (jdk.major >= 21)
-    assert all(row["method"].startswith("com.example.Makes.on") for row in rows)
+    others = [row for row in rows if not row["method"].startswith("com.example.Makes.on")]
+    assert all(row["first_name"].startswith("ForkJoinPool-") for row in others)  # carriers
+
+
+def test_a_route_has_its_own_arrays_and_thread_starts():
+    run = made_on(default_jdk())
+    made = [(row["class"], row["count"]) for row in run.rows("allocations", route="hot")]
+    assert made == [("long[]", 1_000_000)]
+    assert [row["count"] for row in run.rows("thread-starts", route="onAPool")] == [3]
+    assert run.rows("thread-starts", route="hot") == []
 
 
 def test_counts_stay_exact_when_the_agent_has_no_memory_for_a_thread():

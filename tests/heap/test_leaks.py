@@ -18,14 +18,19 @@ from tests.support.cache import scratch_folder
 
 OWN = r"com\.example\..*"
 ROUNDS = 5000
-# Each leak's class, the histogram's name for it, the method that makes it, and its holder.
+# Each leak's class, the method that makes it, and its holder.
 LEAKS = {
-    "byte[]": ("[B", "Sessions.login", "Leaks$Sessions.ALL > HashMap > byte[]"),
-    "short[]": ("[S", "Window.<init>", "Events.LISTENERS > ArrayList > Leaks$Window.pixels"),
-    "long[]": ("[J", "Audit.note", "Thread.threadLocals > ThreadLocal$ThreadLocalMap > ArrayList"),
-    "double[]": ("[D", "Mail.<init>", "workQueue > LinkedBlockingQueue > Leaks$Mail.body"),
+    "byte[]": ("Sessions.login", "Leaks$Sessions.ALL > HashMap > byte[]"),
+    "short[]": ("Window.<init>", "Events.LISTENERS > ArrayList > Leaks$Window.pixels"),
+    "long[]": ("Audit.note", "Thread.threadLocals > ThreadLocal$ThreadLocalMap > ArrayList"),
+    "double[]": ("Mail.<init>", "workQueue > LinkedBlockingQueue > Leaks$Mail.body"),
 }
-COLLECTORS = ["G1", "Parallel", "Z"]
+COLLECTORS = {
+    # With so little memory, half of the requests are forgotten before their samples are read.
+    "G1": {"entry_points": r".*Sessions\.login", "memory": 4 << 20, "interval": 60_000},
+    "Parallel": {"heap": True},
+    "Z": {"heap": True},
+}
 
 
 def leaks_program():
@@ -58,8 +63,8 @@ def runs():
         started = {
             "attached": pool.submit(attached),
             **{
-                each: pool.submit(record, each, "leaky", ROUNDS, "histogram", heap=each != "G1")
-                for each in COLLECTORS
+                each: pool.submit(record, each, "leaky", ROUNDS, **options)
+                for each, options in COLLECTORS.items()
             },
             **{
                 f"mended {each}": pool.submit(record, each, "mended", ROUNDS) for each in COLLECTORS
@@ -68,13 +73,13 @@ def runs():
         yield {name: future.result for name, future in started.items()}
 
 
-def leak_findings(recorded):
-    return [row for row in recorded.rows("findings") if row["kind"] == "leak"]
+def leak_findings(recorded, **options):
+    return [row for row in recorded.rows("findings", **options) if row["kind"] == "leak"]
 
 
 def rows_of(recorded, made):
     return [
-        r for r in recorded.rows("survivors") if r["class"] == made and LEAKS[made][1] in r["line"]
+        r for r in recorded.rows("survivors") if r["class"] == made and LEAKS[made][0] in r["line"]
     ]
 
 
@@ -82,7 +87,7 @@ def rows_of(recorded, made):
 def test_each_leak_is_found_and_neither_cache_nor_warm_up_nor_decoy(runs, collector):
     found = leak_findings(runs[collector]())
     methods = {re.match(r"Leaks\$(\S+)", row["message"])[1] for row in found}
-    assert methods == {method for _, method, _ in LEAKS.values()}
+    assert methods == {method for method, _ in LEAKS.values()}
     for row in found:
         assert re.search(
             r"Leaks.java:\d+\) leaks ~.* a second, which fills the heap", row["message"]
@@ -97,12 +102,11 @@ def test_the_mended_twins_raise_nothing(runs, collector):
 
 
 @pytest.mark.parametrize("collector", COLLECTORS)
-def test_the_bytes_are_those_of_a_histogram(runs, collector):
+def test_the_bytes_are_those_that_were_kept(runs, collector):
     run = runs[collector]()
-    histogram = {name: int(size) for size, name in re.findall(r"(\d+)  (\[\w) ", run.stdout)}
     # One leak's samples are off by a tenth as a rule, so only their sum is sure to be this near.
     alive = sum(row["bytes"] for row in run.rows("survivors") if row["class"] in LEAKS)
-    assert alive == pytest.approx(sum(histogram[name] for name, _, _ in LEAKS.values()), rel=0.25)
+    assert alive == pytest.approx((3 + 7 / 8) * ROUNDS * 12_016, rel=0.25)
     for made in LEAKS:
         rows = rows_of(run, made)
         assert "bytes" in rows[0]["estimated_fields"]
@@ -113,10 +117,23 @@ def test_the_bytes_are_those_of_a_histogram(runs, collector):
 @pytest.mark.parametrize("name", ["Parallel", "Z", "attached"])
 def test_each_holder_is_named(runs, name):
     recorded = runs[name]()[0] if name == "attached" else runs[name]()
-    for made, (_, _, holder) in LEAKS.items():
+    for made, (_, holder) in LEAKS.items():
         assert holder in rows_of(recorded, made)[0]["holder"]
     chain = ["com.example.Leaks$Sessions.ALL", "java.util.HashMap", "byte[]"]
     assert rows_of(recorded, "byte[]")[0]["held_by"] == chain
+
+
+def test_survivors_and_arrays_know_their_route(runs):
+    run = runs["G1"]()
+    (route,) = (row["route"] for row in run.rows("routes"))
+    assert {row["route"] for row in rows_of(run, "byte[]")} == {route}
+    assert rows_of(run, "short[]")[0]["route"] is None
+    assert all("Sessions.login" in row["line"] for row in run.rows("survivors", route=route))
+    arrays = [row for row in run.rows("allocations", route=route) if row["under"] is None]
+    assert [(row["class"], row["count"]) for row in arrays] == [("byte[]", ROUNDS)]
+    (alone,) = leak_findings(run, route=route)
+    assert f"alive from {route}" in alone["message"]
+    assert alone["message"] in [row["message"] for row in leak_findings(run)]
 
 
 def test_attach_announces_its_pauses_and_leaves_nothing_behind(runs):

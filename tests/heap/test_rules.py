@@ -1,9 +1,12 @@
 """The leak rule and the folding of chains, on series and paths whose meaning is known."""
 
+import dataclasses
+
 import pytest
 
-from instrumenter.analysis.findings.heap_remarks import cannot_tell
+from instrumenter.analysis.findings.heap_remarks import cannot_tell, too_sparse
 from instrumenter.analysis.heap.holders import folded
+from instrumenter.model import AllocationSample
 from instrumenter.profile import Profile
 from instrumenter.storage.checks import to_data
 
@@ -64,6 +67,13 @@ RISING = list(range(10, 110, 10))
         # The line's garbage in the old generation hides the trend, but the living are of all ages.
         ("leak", recorded([50, 100, 150, 200, 250, 300, 350, 80], [7], [20, 20, 20, 20])),
         ("leak", recorded([80], [0], [20, 20, 20, 20], seconds=5)),
+        # Too few censuses for a trend, and a long start-up or a rising pace.
+        ("leak", recorded([20, 60], [0, 1], [0, 20, 20, 20], seconds=5)),
+        ("none", recorded([60, 60], [0, 1], [0, 20, 20, 20], seconds=5)),
+        ("leak", recorded([10, 60], [0, 1], [2, 8, 15, 35], seconds=5)),
+        ("none", recorded([60, 60], [0, 1], [2, 8, 15, 35], seconds=5)),
+        ("none", recorded([50, 60], [0, 1], [20, 30, 10, 0], seconds=5)),
+        ("cannot tell", recorded([60], [0], [0, 20, 20, 20], seconds=5)),
         # A cache whose evicted entries lay in the old generation.
         ("none", recorded([*RISING[:-1], 20], [9], [0, 0, 0, 20])),
         ("none", recorded([10, 20, 30, 40, 50, 60, 60, 60, 60, 60], [9], [25, 25, 10, 0])),
@@ -77,6 +87,21 @@ RISING = list(range(10, 110, 10))
 )
 def test_only_growth_that_lasts_and_is_confirmed_is_a_leak(expected, profile):
     assert verdict(profile) == expected
+
+
+def test_a_run_that_is_too_short_says_so():
+    assert (
+        "too short to tell a leak from garbage" in recorded(RISING, []).rows("findings").why_empty
+    )
+    assert "too short to tell whether" in recorded([50], []).rows("findings").why_empty
+
+
+def test_sparse_samples_say_what_they_cannot_show():
+    data = recorded([10] * 10, [9]).data
+    for each, says in ((MB, False), (10 * MB, True)):
+        samples = [AllocationSample(thread=0, class_ref=0, stack=0, count=9, bytes=9 * each)]
+        profile = Profile(dataclasses.replace(data, allocation_samples=samples))
+        assert any("less than ~160 MB" in text for text in too_sparse(profile)) == says
 
 
 def test_a_leak_has_its_line_its_rate_and_the_time_left():

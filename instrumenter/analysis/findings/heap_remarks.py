@@ -3,9 +3,17 @@
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings.finding import frame_place, own_frames, place, short
 from instrumenter.analysis.heap.censuses import floors_of, heaps_of
-from instrumenter.analysis.heap.leaks import LEAST_BYTES, is_full, shows_a_trend, suspects_of
+from instrumenter.analysis.heap.leaks import (
+    LEAST_BYTES,
+    is_full,
+    shows_a_trend,
+    smallest_leak,
+    suspects_of,
+)
 from instrumenter.model.heap import HolderPath
 from instrumenter.model.units import counted, format_bytes, format_time
+
+_FINE_ENOUGH_BYTES = 50_000_000
 
 
 def made_at(profile: Analysis, stack: int) -> str:
@@ -29,7 +37,7 @@ def cannot_tell(profile: Analysis) -> list[str]:
     suspects = profile.once(suspects_of)
     if not any(each["heap"] for each in profile.recordings) or any(s.proven for s in suspects):
         return []
-    settle = "Record for longer" + ("." if _sought_holders(profile) else ", or with --heap.")
+    settle = _how_to_settle(profile)
     if suspects:
         site, growth = suspects[0].sites[0], suspects[0].growth
         return [
@@ -44,6 +52,17 @@ def cannot_tell(profile: Analysis) -> list[str]:
     return [
         "This run is too short to tell whether anything leaks: that takes some seconds, with "
         f"collections spread over them. {settle}"
+    ]
+
+
+def too_sparse(profile: Analysis) -> list[str]:
+    """Fast allocation and deep stacks leave few samples for each megabyte."""
+    least = smallest_leak(profile)
+    if least <= _FINE_ENOUGH_BYTES or not profile.once(heaps_of):
+        return []
+    return [
+        f"The samples are too sparse to show a leak of less than ~{format_bytes(least)}. "
+        + _how_to_settle(profile)
     ]
 
 
@@ -104,6 +123,10 @@ def why_no_survivors(profile: Analysis) -> str:
     if all(each["config"].get("survivors") is None for each in recordings):
         return "This profile has no survivors on record. Record with wrench on Java 11 or later."
     return "Survivors were not followed. Record with --mode adaptive and `survivors: true`."
+
+
+def _how_to_settle(profile: Analysis) -> str:
+    return "Record for longer" + ("." if _sought_holders(profile) else ", or with --heap.")
 
 
 def _sought_holders(profile: Analysis) -> bool:

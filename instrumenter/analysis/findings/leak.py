@@ -22,7 +22,7 @@ def leak(profile: Analysis) -> Iterator[Finding]:
         rate = format_bytes(sum(suspect.growth.per_second for suspect in alike))
         kept = format_bytes(sum(suspect.bytes for suspect in alike))
         classes = listed(short(profile, profile.class_names[s.sites[0].class_ref]) for s in alike)
-        headline = f"{line} leaks ~{rate} a second{_time_left(profile, first, proven)}."
+        headline = f"{line} leaks ~{rate} a second{_time_left(profile, first)}."
         holder = _holder(profile, alike)
         held = f", held by {holder}" if holder else ""
         yield Finding(
@@ -41,14 +41,16 @@ def leak(profile: Analysis) -> Iterator[Finding]:
         )
 
 
-def _time_left(profile: Analysis, suspect: Suspect, proven: list[Suspect]) -> str:
-    """At the rate of all the JVM's leaks together."""
+def _time_left(profile: Analysis, suspect: Suspect) -> str:
+    """At the rate of all the JVM's leaks together, those of other routes too."""
     heap, census = suspect.heap, suspect.heap.censuses[suspect.end]
     recording = profile.data.recordings[heap.jvm]
     limit = recording["jvm"].get("max_heap_bytes")
     if recording["heap"].get("out_of_memory_ns") is not None:
         return ", and the heap ran out"
-    rate = sum(each.growth.per_second for each in proven if each.heap is heap)
+    suspects = profile.whole.once(suspects_of)
+    rate = sum(s.growth.per_second for s in suspects if s.proven and s.heap.jvm == heap.jvm)
+    rate = max(rate, suspect.growth.per_second)
     if not limit or not rate:
         return ""
     since = ((recording["duration_ns"] or 0) - census.time_ns) / 1e9

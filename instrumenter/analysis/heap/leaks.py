@@ -42,6 +42,13 @@ def suspects_of(profile: Analysis) -> list[Suspect]:
     return sorted(found, key=lambda suspect: -suspect.growth.per_second)
 
 
+def smallest_leak(profile: Analysis) -> int:
+    """The bytes that give a steady leak enough samples, at the recording's mean interval."""
+    samples = profile.whole.data.allocation_samples
+    each = sum(row.bytes for row in samples) // max(sum(row.count for row in samples), 1)
+    return 2 * _LEAST_SAMPLES * each
+
+
 def is_full(profile: Analysis, heap: Heap, share: float = _FULL) -> bool:
     limit = profile.data.recordings[heap.jvm]["jvm"].get("max_heap_bytes")
     return bool(limit) and heap.censuses[-1].heap_bytes >= share * (limit or 0)
@@ -121,7 +128,10 @@ def _of_all_ages(
     if end is None or not ages or heap.censuses[end].time_ns < SHORTEST_NS:
         return None
     end_ns, last = heap.censuses[end].time_ns, len(sizes) - 1
-    growth = growth_by_age([sum(quarter) for quarter in zip(*ages, strict=True)], end_ns)
+    quarters = [sum(quarter) for quarter in zip(*ages, strict=True)]
+    growth = growth_by_age(quarters, end_ns)
+    if growth is None and marks_of(heap.censuses, end) is None:
+        return _keeps_what_it_had(heap, sizes, end, quarters)
     # Later censuses count garbage too, so if even they show little more, the growth has stopped.
     since_ns = heap.censuses[last].time_ns - end_ns if sizes[last] else 0
     if (
@@ -131,6 +141,24 @@ def _of_all_ages(
     ):
         return None
     return (end, growth, True) if growth else None
+
+
+def _keeps_what_it_had(
+    heap: Heap, sizes: list[int], end: int, quarters: list[int]
+) -> tuple[int, Growth, bool] | None:
+    """A leak that begins late or gathers pace has the ages of a cache, which would have evicted."""
+    end_ns = heap.censuses[end].time_ns
+    kept = [
+        sum(quarters[: quarter + 1]) >= _MOSTLY * size
+        for census, size in zip(heap.censuses, sizes, strict=True)
+        if census.whole and size and (quarter := len(quarters) * census.time_ns // end_ns) in (1, 2)
+    ]
+    if not kept:
+        growth = growth_by_age(quarters[1:], end_ns)
+        return (end, growth, False) if growth else None
+    goes_on = 2 * len(quarters) * quarters[-1] >= sum(quarters)
+    growth = Growth(sum(quarters[2:]), end_ns // 2, end_ns)
+    return (end, growth, True) if goes_on and all(kept) else None
 
 
 def _filled_the_heap(heap: Heap, sizes: list[int]) -> tuple[int, Growth, bool]:

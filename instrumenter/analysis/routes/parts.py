@@ -32,6 +32,7 @@ _OF_THREADS = (
     "allocation_samples",
     "arrays",
     "array_sites",
+    "thread_starts",
 )
 _OF_NO_ROUTE = ("lock_uses", "lock_evidence", "gc")
 

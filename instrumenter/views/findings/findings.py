@@ -3,7 +3,7 @@
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings import findings_of
 from instrumenter.analysis.findings.finding import Finding
-from instrumenter.analysis.findings.heap_remarks import cannot_tell
+from instrumenter.analysis.findings.heap_remarks import cannot_tell, too_sparse
 from instrumenter.analysis.findings.opening import (
     follow_of,
     frame_of,
@@ -44,7 +44,7 @@ def _row(profile: Analysis, finding: Finding) -> Row:
 
 def _why_empty(profile: Analysis) -> str:
     configs = [recording["config"] for recording in profile.recordings]
-    text = " ".join([nothing_stands_out(profile), *cannot_tell(profile)])
+    text = " ".join([nothing_stands_out(profile), *cannot_tell(profile), *too_sparse(profile)])
     if not any(config.get("locks") == "trace" for config in configs):
         text += " Lock order, split locks, starvation and wake-ups need `locks: trace`."
     if not all(config.get("locks") == "off" for config in configs):
@@ -73,5 +73,5 @@ VIEW = View(
     rows=_rows,
     why_empty=_why_empty,
     options=frozenset({"thread", "route", "many_requests"}),
-    notes=lambda profile, *_: cannot_tell(profile),
+    notes=lambda profile, *_: cannot_tell(profile) + too_sparse(profile),
 )

@@ -73,6 +73,7 @@ def _notes(profile: Analysis, _: Query, rows: list[Row]) -> list[str]:
     return [
         growth,
         *remarks.cannot_tell(profile),
+        *remarks.too_sparse(profile),
         *remarks.scope(profile),
         *remarks.pauses(profile),
     ]
@@ -101,7 +102,7 @@ VIEW = View(
     rows=_rows,
     why_empty=remarks.why_no_survivors,
     sort=("bytes",),
-    options=frozenset(),
+    options=frozenset({"route", "many_requests"}),
     complete=_complete,
     notes=_notes,
 )

@@ -21,10 +21,14 @@ public final class Makes {
     buffer(1000);
   }
 
-  static void hot() {
+  static void hot(com.sun.management.ThreadMXBean meter) {
+    long id = Thread.currentThread().getId();
+    long before = meter.getThreadAllocatedBytes(id);
     for (int i = 0; i < 1_000_000; i++) {
       sink = new long[i % 5];
     }
+    long bytes = meter.getThreadAllocatedBytes(id) - before;
+    System.out.println("long[]: " + bytes);
   }
 
   static void grids() {
@@ -80,12 +84,7 @@ public final class Makes {
       small();
       large();
     }
-    com.sun.management.ThreadMXBean meter =
-        (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long id = Thread.currentThread().getId();
-    long before = meter.getThreadAllocatedBytes(id);
-    hot();
-    System.out.println("long[]: " + (meter.getThreadAllocatedBytes(id) - before));
+    hot((com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean());
     grids();
     strings();
     for (int i = 0; i < 600; i++) {

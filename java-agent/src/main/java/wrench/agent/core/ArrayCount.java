@@ -16,6 +16,11 @@ public final class ArrayCount extends LogEntry {
   /** How often its thread has come to the slow path for it. */
   int visits;
 
+  /** Whether the fast path may add to it, and whether a {@link Ledger} knows that. */
+  boolean isQuick;
+
+  boolean inLedger;
+
   ArrayCount(ClassInfo type, Stack line, WrenchProbe0Cell cell) {
     super(cell.site);
     this.type = type;

@@ -23,8 +23,9 @@ final class ArrayCounter extends WrenchProbe0Arrays {
   private ArrayCounter(Recording recording) {
     this.recording = recording;
     layout = new ArrayLayout(recording.classes);
-    // A probe in the JDK's class loading must find this class loaded.
+    // A probe in the JDK's class loading must find these classes loaded.
     ArrayCount.sums(0, null, null);
+    StackTotal.Counts.values();
   }
 
   static void activate(Recording recording) {
@@ -74,14 +75,16 @@ final class ArrayCounter extends WrenchProbe0Arrays {
       }
       state.log.arrays.add(made = new ArrayCount(type, lineOf(method, site), cell));
     }
+    state.touch(made);
     long bytes = made.cell.add(arrays, length);
     int visit = made.visits++;
     boolean wantsStacks = visit < VISITS_WITH_STACKS || recording.policy.timesEveryCall();
     Call call = wantsStacks ? measuredCall(state, method) : null;
     if (call != null) {
-      addToStack(state.log, call, made, arrays, bytes);
+      addToStack(state, call, made, arrays, bytes);
     } else if (!method.ofJdk && visit % VISITS_BETWEEN_CLAIMS == 0) {
       // The fast path has no guard against re-entry, and the agent itself calls the JDK.
+      made.isQuick = true;
       install(made.cell);
     }
   }
@@ -105,12 +108,15 @@ final class ArrayCounter extends WrenchProbe0Arrays {
     return measured && !recording.heapIsFull() ? call : null;
   }
 
-  private void addToStack(ThreadLog log, Call call, ArrayCount made, long arrays, long bytes) {
+  private void addToStack(ThreadState state, Call call, ArrayCount made, long arrays, long bytes) {
+    ThreadLog log = state.log;
     Stack stack =
         recording.stacks.push(call.site.stack.parent, made.line.frame, MemoryBudget.STACKS);
     StackTotal total =
         stack == null ? null : log.amount(log.arraySites, made.type, stack, MemoryBudget.STACKS);
     if (total != null) {
+      total.counts = StackTotal.Counts.ARRAYS;
+      state.touch(total);
       total.count += arrays;
       total.weight += bytes;
     }

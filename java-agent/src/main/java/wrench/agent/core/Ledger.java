@@ -2,7 +2,9 @@ package wrench.agent.core;
 
 import static wrench.agent.boot.WrenchProbe0.MADE;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Tells what one thread's counts and timed calls have gained since it was last asked. The probes
@@ -17,6 +19,13 @@ public final class Ledger {
 
     /** {@code stack} is null for the exact count of the class. */
     void instances(ClassInfo type, Stack stack, long[] figures);
+
+    /** {@code line} has no callers. */
+    void arrays(ClassInfo type, Stack line, long[] figures);
+
+    void arraySite(ClassInfo type, Stack stack, long[] figures);
+
+    void threadStarts(ClassInfo type, Stack stack, long[] figures);
   }
 
   private static final int CALL_FIGURES = 5;
@@ -33,6 +42,9 @@ public final class Ledger {
   private int[] slots = {};
   private long[] takenFromRow = NONE;
   private int methodsInRow;
+
+  /** Those that the fast path adds to, which touches nothing. */
+  private final List<ArrayCount> quickArrays = new ArrayList<>();
 
   private long[] takenPlain = NONE;
   private long[] heldPlain = NONE;
@@ -100,6 +112,9 @@ public final class Ledger {
         takeCalls((MethodCounts) entry, to, cutShort);
       } else if (entry instanceof Site) {
         takeSite((Site) entry, to);
+      } else if (entry instanceof ArrayCount) {
+        watchArrays((ArrayCount) entry);
+        takeArrays((ArrayCount) entry, to);
       } else {
         takeInstances((StackTotal) entry, to);
       }
@@ -108,6 +123,9 @@ public final class Ledger {
     }
     takeRow(to);
     takePlain(to);
+    for (int i = 0; i < quickArrays.size(); i++) {
+      takeArrays(quickArrays.get(i), to);
+    }
     for (int i = 0; state.timer != null && i < state.timer.depth; i++) {
       Call open = state.timer.calls[i];
       if (open.site != null) {
@@ -152,8 +170,30 @@ public final class Ledger {
   private void takeInstances(StackTotal total, Gains to) {
     figures[0] = total.count;
     figures[1] = total.weight;
-    if (gained(total, INSTANCE_FIGURES) && to != null) {
+    if (!gained(total, INSTANCE_FIGURES) || to == null) {
+      return;
+    }
+    if (total.counts == StackTotal.Counts.ARRAYS) {
+      to.arraySite(total.type, total.stack, figures);
+    } else if (total.counts == StackTotal.Counts.THREAD_STARTS) {
+      to.threadStarts(total.type, total.stack, figures);
+    } else {
       to.instances(total.type, total.stack, figures);
+    }
+  }
+
+  private void watchArrays(ArrayCount made) {
+    if (made.isQuick && !made.inLedger) {
+      quickArrays.add(made);
+      made.inLedger = true;
+    }
+  }
+
+  private void takeArrays(ArrayCount made, Gains to) {
+    figures[0] = made.cell.count;
+    figures[1] = made.cell.bytes;
+    if (gained(made, INSTANCE_FIGURES) && to != null) {
+      to.arrays(made.type, made.line, figures);
     }
   }
 

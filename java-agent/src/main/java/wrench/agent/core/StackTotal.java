@@ -8,6 +8,9 @@ public final class StackTotal extends LogEntry {
   public final Stack stack;
   public long count;
 
+  /** For a {@link Ledger}. Null for instances. */
+  Counts counts;
+
   /** The calls that walks stand for, or sampled bytes. */
   public long weight;
 
@@ -15,6 +18,11 @@ public final class StackTotal extends LogEntry {
   public long cpuNanos;
   public long runningNanos;
   public long waitingNanos;
+
+  enum Counts {
+    ARRAYS,
+    THREAD_STARTS
+  }
 
   StackTotal(ClassInfo type, Stack stack) {
     super(key(type, stack));

@@ -20,6 +20,8 @@ public final class ThreadStarts {
       type.spilledStarts.add(1);
       return null;
     }
+    total.counts = StackTotal.Counts.THREAD_STARTS;
+    suspended.touch(total);
     total.count++;
     return total.stack;
   }

@@ -22,6 +22,9 @@ public final class SampledObjects {
   private long intervalBytes;
   private long[] done = new long[0];
   private int doneCount;
+  private int sampled;
+  private long sampledBytes;
+  private long lastSampleAt = System.nanoTime();
 
   SampledObjects() {}
 
@@ -29,11 +32,23 @@ public final class SampledObjects {
   public synchronized void follow(LiveObjectTable table, long intervalBytes) {
     this.table = table;
     this.intervalBytes = intervalBytes;
+    sampled = 0;
+    sampledBytes = 0;
     makeRoom();
   }
 
   public synchronized boolean hasSource() {
     return table != null;
+  }
+
+  /** The samples of this batch so far. */
+  public synchronized int sampled() {
+    return sampled;
+  }
+
+  /** The sizes of their objects. */
+  public synchronized long sampledBytes() {
+    return sampledBytes;
   }
 
   /** The bytes that a sample stands for. The JVM gives each byte the same chance. */
@@ -60,9 +75,18 @@ public final class SampledObjects {
       return;
     }
     try {
-      for (int slot = 0; slot < LiveObjectTable.SLOTS && !spare.isEmpty(); slot++) {
+      long seenUpTo = lastSampleAt;
+      for (int slot = 0; slot < LiveObjectTable.SLOTS; slot++) {
         long handle = table.handle(slot);
-        if (handle != 0 && !table.wasPutBack(slot) && !LiveObjectTable.isReusable(handle)) {
+        if (handle == 0 || table.wasPutBack(slot)) {
+          continue;
+        }
+        if (table.time(slot) - seenUpTo > 0) {
+          sampled++;
+          sampledBytes += table.size(slot);
+          lastSampleAt += Math.max(table.time(slot) - lastSampleAt, 0);
+        }
+        if (!spare.isEmpty() && !LiveObjectTable.isReusable(handle)) {
           take(slot, spare.remove(spare.size() - 1));
         }
       }

@@ -60,6 +60,12 @@ public final class RouteBook {
     return routeAt(threadId, recording.startedAt + nanos);
   }
 
+  /** Whether so many requests have come since that {@link #routeAt} may no longer know. */
+  public boolean hasForgotten(long moment) {
+    Routes known = routes.get();
+    return known != null && known.hasRequests() && known.timeline().hasForgotten(moment);
+  }
+
   /** The route that the thread served at a recent reading of the nano clock, or null. */
   public String routeAt(long threadId, long moment) {
     Routes known = routes.get();

@@ -45,6 +45,12 @@ public final class RouteTables {
       table("allocations", 2, "pool", "class_ref", "count");
   public static final ChangeTable ALLOCATION_SITES =
       table("allocation_sites", 3, "pool", "class_ref", "stack", "measured", "weight");
+  public static final ChangeTable ARRAYS =
+      table("arrays", 3, "pool", "class_ref", "stack", "count", "bytes");
+  public static final ChangeTable ARRAY_SITES =
+      table("array_sites", 3, "pool", "class_ref", "stack", "count", "bytes");
+  public static final ChangeTable THREAD_STARTS =
+      table("thread_starts", 3, "pool", "class_ref", "stack", "count");
   public static final ChangeTable SAMPLES =
       table("samples", 2, "pool", "stack", "count", "cpu_ns", "running_ns", "waiting_ns");
   public static final ChangeTable ALLOCATION_SAMPLES =
@@ -63,6 +69,9 @@ public final class RouteTables {
           TALLIES,
           ALLOCATION_SITES,
           ALLOCATIONS,
+          ARRAY_SITES,
+          ARRAYS,
+          THREAD_STARTS,
           SAMPLES,
           ALLOCATION_SAMPLES,
           STATEMENT_SITES,

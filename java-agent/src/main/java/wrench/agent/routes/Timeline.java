@@ -54,6 +54,12 @@ final class Timeline {
     stamps.lazySet(place, number);
   }
 
+  /** Whether entries that ended after the moment may have given way. */
+  boolean hasForgotten(long moment) {
+    long newest = added.get();
+    return newest > length && moment - numbers[NUMBERS * (int) ((newest + 1) % length) + 3] < 0;
+  }
+
   /** Visits at least the entries that ended after the moment, the newest first. */
   void since(long moment, Visitor visitor) {
     long newest = added.get();

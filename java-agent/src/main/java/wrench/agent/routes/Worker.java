@@ -279,6 +279,21 @@ public final class Worker implements Serving {
     }
 
     @Override
+    public void arrays(ClassInfo type, Stack line, long[] figures) {
+      request.add(RouteTables.ARRAYS, pool, type, line, figures);
+    }
+
+    @Override
+    public void arraySite(ClassInfo type, Stack stack, long[] figures) {
+      request.add(RouteTables.ARRAY_SITES, pool, type, stack, figures);
+    }
+
+    @Override
+    public void threadStarts(ClassInfo type, Stack stack, long[] figures) {
+      request.add(RouteTables.THREAD_STARTS, pool, type, stack, figures);
+    }
+
+    @Override
     public void instances(ClassInfo type, Stack stack, long[] figures) {
       request.add(
           stack == null ? RouteTables.ALLOCATIONS : RouteTables.ALLOCATION_SITES,

@@ -7,6 +7,7 @@ import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
 import java.util.ArrayList;
 import java.util.List;
+import wrench.agent.features.Pace;
 
 /** Notices collections, and what they leave. */
 final class CollectionWatch {
@@ -20,6 +21,7 @@ final class CollectionWatch {
 
   private final List<GarbageCollectorMXBean> stopping = new ArrayList<>();
   private final List<GarbageCollectorMXBean> concurrent = new ArrayList<>();
+  private final List<GarbageCollectorMXBean> pausing = new ArrayList<>();
   private final List<MemoryPoolMXBean> pools = new ArrayList<>();
   private long collections;
   private long cycles;
@@ -30,7 +32,9 @@ final class CollectionWatch {
       String name = bean.getName();
       if (name.endsWith(" Cycles") || name.equals("ZGC")) {
         concurrent.add(bean);
-      } else if (!name.endsWith(" Pauses") && !name.contains("Concurrent")) {
+      } else if (name.endsWith(" Pauses")) {
+        pausing.add(bean);
+      } else if (!name.contains("Concurrent")) {
         stopping.add(bean);
       }
     }
@@ -84,6 +88,15 @@ final class CollectionWatch {
       bytes += usage == null ? 0 : usage.getUsed();
     }
     return bytes;
+  }
+
+  /** A clock that runs at least while a collection stops the application. */
+  long pauseClock() {
+    long millis = 0;
+    for (GarbageCollectorMXBean bean : pausing) {
+      millis += bean.getCollectionTime();
+    }
+    return pausing.isEmpty() ? System.nanoTime() : millis * Pace.MILLI;
   }
 
   boolean isConcurrent() {

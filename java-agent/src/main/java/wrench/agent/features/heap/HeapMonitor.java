@@ -242,7 +242,7 @@ final class HeapMonitor implements Monitor, Consumer<Throwable> {
 
   /** {@code heap: true} asks for it even of a JVM that ignores {@code System.gc}. */
   private void collectWholeHeap() {
-    long start = System.nanoTime();
+    long start = watch.pauseClock();
     try {
       if (mayPause && JvmFlags.has("-XX:+DisableExplicitGC")) {
         DiagnosticCommands.execute(recording.classes.instrumentation, "GC.run");
@@ -253,7 +253,7 @@ final class HeapMonitor implements Monitor, Consumer<Throwable> {
       // The canary lives on, so no census is taken for a whole one.
     }
     if (mayPause) {
-      pauses.add(System.nanoTime() - start);
+      pauses.add(watch.pauseClock() - start + Pace.MILLI); // It may count whole milliseconds.
     }
   }
 

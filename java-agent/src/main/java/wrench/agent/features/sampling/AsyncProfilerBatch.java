@@ -14,6 +14,7 @@ import wrench.agent.core.Recording;
 import wrench.agent.features.SampledObjects;
 import wrench.agent.hotspot.Fields;
 import wrench.agent.hotspot.PlatformThreads;
+import wrench.agent.routes.RouteBook;
 
 /** Reads one batch of async-profiler's, and gives each sample the time that it stands for. */
 final class AsyncProfilerBatch {
@@ -35,6 +36,7 @@ final class AsyncProfilerBatch {
 
   private long until;
   private long sampledBytes;
+  private long walkedFrames;
 
   AsyncProfilerBatch(Recording recording, Periods periods, long from, Thread main) {
     this.main = main;
@@ -85,8 +87,13 @@ final class AsyncProfilerBatch {
   }
 
   /** Tells the objects that were sampled before {@code moment} what and whose they are. */
-  void name(SampledObjects objects, long moment) {
-    names.giveTo(objects, recording, from, moment);
+  void name(SampledObjects objects, RouteBook routes, long moment) {
+    names.giveTo(objects, recording, routes, from, moment);
+  }
+
+  void chargeTo(FrameBudget budget) {
+    long cpuNanos = cpu.isEmpty() ? 0 : cpu.size() * cpu.get(0).cpuNanos;
+    budget.add(walkedFrames, periods.allocatedBytes, cpuNanos);
   }
 
   Periods affordablePeriods() {
@@ -105,6 +112,7 @@ final class AsyncProfilerBatch {
       sample.bytes =
           (long) SampledObjects.weightOf(allocation.allocationSize, periods.allocatedBytes);
       sampledBytes += allocation.allocationSize;
+      walkedFrames += stacks.of(event.stackTraceId).frames;
       allocations.add(sample);
       names.add(event.tid, event.stackTraceId, sample);
     } else if (isWall(event)) {

@@ -10,6 +10,7 @@ import java.util.List;
 import wrench.agent.config.Mode;
 import wrench.agent.core.Recording;
 import wrench.agent.features.FeatureContext;
+import wrench.agent.features.Pace;
 import wrench.agent.features.SampledObjects;
 import wrench.agent.hotspot.LiveObjectTable;
 import wrench.agent.hotspot.PlatformThreads;
@@ -26,12 +27,14 @@ final class AsyncProfilerSource implements SampleSource {
   private static final long HEAP_BYTES_TO_READ = 3L << 20;
   private static final long HEAP_BYTES_PER_FILE_BYTE = 8;
 
+  private final FeatureContext context;
   private final Recording recording;
   private final SampleLog log;
   private final SampledObjects objects;
   private final Thread main = PlatformThreads.oldest();
+  private final FrameBudget frames = new FrameBudget();
   private Periods next = Periods.FIRST;
-  private Periods running;
+  private volatile Periods running;
   private boolean allocations;
 
   /** Null unless the sampled objects are followed. */
@@ -42,7 +45,8 @@ final class AsyncProfilerSource implements SampleSource {
 
   private Finished finished;
 
-  private long startedAt;
+  private volatile long startedAt;
+  private long hurriedBatch;
   private boolean stopped;
 
   /** A batch that has been stopped, and not yet read. */
@@ -60,6 +64,7 @@ final class AsyncProfilerSource implements SampleSource {
   }
 
   private AsyncProfilerSource(FeatureContext context, SampleLog log) {
+    this.context = context;
     recording = context.recording;
     allocations = context.options.mode == Mode.SAMPLE || context.options.survivors;
     objects = context.sampledObjects;
@@ -87,6 +92,21 @@ final class AsyncProfilerSource implements SampleSource {
   @Override
   public boolean isUnbiased() {
     return true;
+  }
+
+  /** A batch keeps its interval, so one that samples far too densely is ended early. */
+  @Override
+  public long poll(long now) {
+    long batch = startedAt;
+    boolean tooDense =
+        Periods.isBurst(now - batch, objects.sampled())
+            || 2 * running.allocatedBytes
+                < running.withIntervalOfAtLeast(leastInterval()).allocatedBytes;
+    if (batch != hurriedBatch && tooDense) {
+      hurriedBatch = batch;
+      context.refreshProfile.run();
+    }
+    return objects.hasSource() ? Pace.relaxed(now) : NEVER;
   }
 
   @Override
@@ -124,6 +144,11 @@ final class AsyncProfilerSource implements SampleSource {
         file = null;
         ending.until = goOn ? System.nanoTime() : recording.startedAt + recording.elapsedNanos();
         finished = ending;
+        if (liveObjects != null) {
+          next =
+              next.withAllocationsOf(
+                  running, ending.until - ending.from, objects.sampled(), objects.sampledBytes());
+        }
       }
       if (goOn) {
         deleteHandles(LiveObjectTable.SLOTS);
@@ -152,8 +177,9 @@ final class AsyncProfilerSource implements SampleSource {
       AsyncProfilerBatch batch = new AsyncProfilerBatch(recording, ended.periods, ended.from, main);
       batch.read(bytesOf(ended.file), ended.until);
       List<Sample> samples = batch.samples();
-      batch.name(objects, file != null ? ended.until : System.nanoTime());
+      batch.name(objects, context.routes, file != null ? ended.until : System.nanoTime());
       next = batch.affordablePeriods();
+      batch.chargeTo(frames);
       finished = null;
       log.add(samples);
     } catch (OutOfMemoryError full) {
@@ -165,6 +191,11 @@ final class AsyncProfilerSource implements SampleSource {
         ended.file.close();
       }
     }
+  }
+
+  /** Whoever asks for holders is after a leak, and needs samples more than thrift. */
+  private double leastInterval() {
+    return context.options.heap ? 0 : frames.leastInterval(recording.elapsedNanos());
   }
 
   /** A JVM lets one agent sample its allocations, and another may have come first. */
@@ -219,7 +250,7 @@ final class AsyncProfilerSource implements SampleSource {
     RandomAccessFile opened = null;
     try {
       opened = new RandomAccessFile(path, "r");
-      running = next.atAge(recording.elapsedNanos());
+      running = next.atAge(recording.elapsedNanos()).withIntervalOfAtLeast(leastInterval());
       // Unlike perf events, these timers take no file descriptor from the application.
       String timer = System.getProperty("os.name").equals("Linux") ? "ctimer" : "itimer";
       String command =

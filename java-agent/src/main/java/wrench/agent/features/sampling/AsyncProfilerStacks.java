@@ -29,6 +29,7 @@ final class AsyncProfilerStacks {
     Stack stack;
     boolean virtual;
     boolean endsAtOldFrame;
+    int frames;
 
     /** False for a stack of the JVM alone: one with no Java frame, or of its shutdown. */
     boolean isApplications = true;
@@ -54,6 +55,7 @@ final class AsyncProfilerStacks {
   private Read convert(StackTrace trace) {
     Read read = new Read();
     int depth = trace == null ? 0 : trace.methods.length;
+    read.frames = depth;
     int firstJava = 0;
     boolean collecting = false;
     for (; firstJava < depth && !isJava(trace, firstJava); firstJava++) {

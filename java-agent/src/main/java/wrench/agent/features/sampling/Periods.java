@@ -22,7 +22,7 @@ final class Periods {
   /** Of each kind of time, on all threads together. */
   private static final double SAMPLES_A_SECOND = 500;
 
-  /** Each costs its thread a walk of the stack. */
+  /** At most; the {@link FrameBudget} may allow fewer. */
   private static final double ALLOCATION_SAMPLES_A_SECOND = 300;
 
   /**
@@ -52,6 +52,21 @@ final class Periods {
             / seconds
             * Math.max(
                 allocations / ALLOCATION_SAMPLES_A_SECOND, sampledBytes / SAMPLED_BYTES_A_SECOND));
+  }
+
+  /** These, with the interval that suits a batch that is not yet read. It shrinks only slowly. */
+  Periods withAllocationsOf(Periods ran, long batchNanos, int samples, long sampledBytes) {
+    long suiting = ran.affordable(batchNanos, 0, 0, samples, sampledBytes).allocatedBytes;
+    return new Periods(cpuNanos, wallNanos, Math.max(suiting, ran.allocatedBytes / 2));
+  }
+
+  Periods withIntervalOfAtLeast(double bytes) {
+    return new Periods(cpuNanos, wallNanos, Math.max(allocatedBytes, bytes));
+  }
+
+  /** Whether the samples of allocation beyond the affordable ones cost more than a refresh does. */
+  static boolean isBurst(long batchNanos, int samples) {
+    return samples > ALLOCATION_SAMPLES_A_SECOND * (2 + 2 * batchNanos / 1e9);
   }
 
   /** These, but no denser than a recording of this age needs. */

@@ -78,6 +78,16 @@ class SampleWeightsTest {
   }
 
   @Test
+  void deepStacksGetFewerSamplesOfAllocationAndAnIdleBatchChangesNothing() {
+    FrameBudget budget = new FrameBudget();
+    budget.add(50_000, 1_000_000, 1000 * MILLI);
+    assertEquals(10_000_000, budget.leastInterval(60_000 * MILLI), 100_000);
+    assertEquals(2_500_000, budget.leastInterval(0), 25_000);
+    budget.add(0, 10_000_000, 0);
+    assertEquals(10_000_000, budget.leastInterval(60_000 * MILLI), 100_000);
+  }
+
+  @Test
   void aLongRunTakesFewerWallSamplesButNoFewerOfCpuTime() {
     Periods young = Periods.FIRST.atAge(5_000 * MILLI);
     Periods old = Periods.FIRST.atAge(60_000 * MILLI);
