@@ -56,6 +56,8 @@ def test_a_drag_narrows_every_tab_to_one_phase(show, acts, page):
     expect(row(report, "Acts.step")).to_contain_text("300,000,000")
     drag(report, acts, acts.second)
     expect(row(report, "Acts.step")).to_have_count(0)
+    report.page.reload()
+    report.find("main[aria-busy=false]").wait_for()
     expect_calls_of_the_shown_window(report, acts, "Acts.second", 500)
     report.tab("Flame graph")
     report.search("Acts.first")
