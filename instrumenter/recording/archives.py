@@ -8,7 +8,15 @@ _OPTION = re.compile(
     r"-Xshare:on|-XX:\+(?:AutoCreateSharedArchive|RecordDynamicDumpInfo)"
     r"|-XX:(?:ArchiveClassesAtExit|SharedArchiveFile|AOT(?:Cache|CacheOutput|Configuration|Mode))="
 )
+_WRITES_AT_EXIT = re.compile(
+    r"-XX:(?:\+AutoCreateSharedArchive|ArchiveClassesAtExit|AOTCacheOutput|AOTMode=record)"
+)
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\S)+""")
+
+
+def option_that_writes_archive(options: str) -> str | None:
+    found = _WRITES_AT_EXIT.search(options)
+    return found[0] if found else None
 
 
 def without_archives(options: Iterable[str]) -> list[str]:

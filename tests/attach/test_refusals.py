@@ -53,13 +53,14 @@ def test_a_java_that_has_not_started_its_jvm(tmp_path, monkeypatch):
         (["-XX:+DisableAttachMechanism"], False, "has attaching disabled"),
         (["-XX:-UsePerfData", "-XX:+DisableAttachMechanism"], True, "has attaching disabled"),
         (["-XX:-EnableDynamicAgentLoading"], False, "takes no agent"),
+        (["-Xverify:remote", "-XX:ArchiveClassesAtExit=a.jsa"], False, "without -XX:ArchiveCl"),
     ],
 )
 def test_a_jvm_that_forbids_it(options, in_file, says, tmp_path):
     (tmp_path / "options").write_text("\n".join(options))
     with server(*(["@options"] if in_file else options), cwd=tmp_path) as desk:
         assert says in refusal(desk.pid)
-        assert desk.finish() == "", "a signal prints a thread dump"
+        assert "thread dump" not in desk.finish()
 
 
 def test_a_thread_and_a_suspended_jvm():

@@ -83,6 +83,11 @@ def _forbidden(process: Process) -> str | None:
             f"JVM {pid} takes no agent while it runs. "
             f"Restart it with -XX:+EnableDynamicAgentLoading, {instead}"
         )
+    if option := process.archive_option:
+        return (
+            f"JVM {pid} may write a class-data archive as it exits, and can crash then if an agent "
+            f"has been in it. Restart it without {option}."
+        )
     if home and (home / "lib/modules").exists() and not (home / "lib/libinstrument.so").exists():
         return (
             f"JVM {pid} lacks the module java.instrument, which every agent needs. "

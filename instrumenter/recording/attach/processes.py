@@ -10,6 +10,7 @@ import time
 from functools import cached_property
 from pathlib import Path
 
+from instrumenter.recording.archives import option_that_writes_archive
 from instrumenter.recording.attach.perf_data import Counters, read_counters
 from instrumenter.recording.discovery import major_of
 from instrumenter.recording.launcher_options import split_command
@@ -151,6 +152,11 @@ class Process:
 
     def has_property(self, name: str) -> bool:
         return f"-D{name}=" in self._options
+
+    @property
+    def archive_option(self) -> str | None:
+        """The one that has it write a class-data archive or an AOT cache as it exits."""
+        return option_that_writes_archive(self._options)
 
     def has_thread(self, name: str) -> bool:
         with contextlib.suppress(OSError):
