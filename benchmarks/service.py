@@ -3,8 +3,8 @@
 python -m benchmarks.service [--warm-up TURNS] [--turns N]
 
 Four copies run: untouched, launched by wrench and attached to, both with the default config, and
-under OpenTelemetry's agent, which makes its spans and exports none. They take
-turns of half a second under load, so that all meet the same noise. Linux only.
+under OpenTelemetry's agent, which makes its spans and exports none. They take turns
+of half a second under load, so that all meet the same noise. Linux only.
 """
 
 import argparse
@@ -30,6 +30,8 @@ from tests.support.commands import execute
 CLIENTS = 2
 TURN_SECONDS = 0.5
 ARGUMENTS = ("--server.port=0", "--store.stall-millis=0")
+# Left alone, G1 shrinks the heap at start-up, and chance then decides how often it marks.
+HEAP = ("-Xms512m", "-Xmx512m")
 OPENTELEMETRY = "io.opentelemetry.javaagent:opentelemetry-javaagent:2.20.1"
 
 
@@ -89,15 +91,16 @@ def take_turns(copies, turns):
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--warm-up", type=int, default=160, help="turns of each copy")
-    parser.add_argument("--turns", type=int, default=60)
+    parser.add_argument("--warm-up", type=int, default=100, help="turns of each copy")
+    parser.add_argument("--turns", type=int, default=40)
     options = parser.parse_args(arguments)
     program, path = Program(None, (store_jar(),)), scratch_folder() / "launched.wrench"
-    plain = profilers.java([*program.java_arguments, *ARGUMENTS])
+    plain = profilers.java([*program.java_arguments, *ARGUMENTS], *HEAP)
     otel = [f"-javaagent:{maven_jar(OPENTELEMETRY)}", "-Dotel.javaagent.logging=none"]
     otel += [f"-Dotel.{signals}.exporter=none" for signals in ("traces", "metrics", "logs")]
-    traced = profilers.java([*program.java_arguments, *ARGUMENTS], *otel)
-    commands = plain, profilers.wrench(program, ARGUMENTS, (), "-o", path), plain, traced
+    traced = profilers.java([*program.java_arguments, *ARGUMENTS], *HEAP, *otel)
+    flags = [f"-J{flag}" for flag in HEAP]
+    commands = plain, profilers.wrench(program, ARGUMENTS, (), "-o", path, *flags), plain, traced
     with contextlib.ExitStack() as stack:
         processes = [stack.enter_context(running(command)) for command in commands]
         untouched, launched, attached, other = copies = [Copy(process) for process in processes]

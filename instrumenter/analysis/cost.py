@@ -5,6 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
+from instrumenter.analysis.routes.statements import statement_totals
+from instrumenter.analysis.routes.totals import route_totals
 from instrumenter.analysis.time.stack_index import stack_index
 from instrumenter.analysis.totals import known_sum
 from instrumenter.model import WRENCH
@@ -63,6 +65,10 @@ def cheaper_config(profile: Analysis, cost: Cost) -> str:
         return "budget: 1%" if config.get("budget") != "1%" else "budget: 0%"
     if largest == REWRITING:
         return "mode: off" if profile.modes == {"sample"} else "mode: sample"
+    statements = sum(each.runs for each in statement_totals(profile))
+    requests = sum(each.requests for each in route_totals(profile).values())
+    if (statements or requests) and _is_mostly_in_libraries(profile):
+        return "sql: false" if statements > requests else "requests: false"
     calls: Counter[str] = Counter()
     for tally in profile.data.tallies:
         calls[profile.data.methods[tally.method].class_name] += tally.calls
@@ -72,6 +78,16 @@ def cheaper_config(profile: Analysis, cost: Cost) -> str:
     ending = r"\..*" if config.get("match") == "method" else ""
     patterns = ((re.escape(name) + ending).replace("'", "''") for name, _ in busiest)
     return "exclude: ['" + "', '".join(patterns) + "']"
+
+
+def _is_mostly_in_libraries(profile: Analysis) -> bool:
+    """Counters run in included methods, and the hooks of requests and statements in libraries."""
+    index, balance = stack_index(profile), 0
+    for row in profile.data.samples:
+        caller, marker = index.split_marker(row.stack)
+        if marker == WRENCH and caller is not None:
+            balance += row.cpu_ns if index.methods_at[caller] is None else -row.cpu_ns
+    return balance > 0
 
 
 def _counting_ns(profile: Analysis, measured_ns: int) -> int | None:

@@ -2,6 +2,7 @@
 
 import json
 
+from instrumenter.analysis.cost import COUNTING, Cost, cheaper_config
 from tests.services import programs
 from tests.services.programs import INCLUDE, steps_by_route
 from tests.support import all_jdks, profile
@@ -78,3 +79,5 @@ def test_distinct_urls_and_statements_are_bounded_and_all_counted():
     assert (statements[0]["statement"], len(statements)) == ("[other statements]", 3001)
     assert sum(row["requests"] for row in routes) == sum(row["count"] for row in statements) == many
     assert not run.profile.warnings
+    counting = Cost({COUNTING: 1}, application_ns=1, jvms=1)
+    assert cheaper_config(run.profile, counting) in ("requests: false", "sql: false")
