@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import instrumenter
+from instrumenter.analysis.findings.heap_remarks import scope
 from instrumenter.analysis.query import Query
 from instrumenter.compare.diff import Comparison
 from instrumenter.live.app import LiveApp
@@ -112,6 +113,8 @@ def test_the_bytes_are_those_that_were_kept(runs, collector):
         assert "bytes" in rows[0]["estimated_fields"]
         assert rows[0]["growth_bytes"] > rows[0]["bytes"] / 5
         assert (rows[0]["held_by"] is None) == (collector == "G1")
+    is_skewed = int(re.match(r"\d+", run.recording["jvm"]["version"])[0]) < 25
+    assert any("skewed" in note for note in scope(run.profile)) == is_skewed
 
 
 @pytest.mark.parametrize("name", ["Parallel", "Z", "attached"])

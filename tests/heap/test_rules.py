@@ -14,10 +14,10 @@ MB = 1_000_000
 SAMPLE_BYTES = 200_000
 
 
-def recorded(megabytes, whole, ages=None, seconds=1.0, last="collection"):
+def recorded(megabytes, whole, ages=None, seconds=1.0, last="collection", rest=20):
     """One site, with a census every so many seconds. `whole` lists the censuses that are."""
     censuses = [
-        [0, round((at + 1) * seconds * 1e9), (size + 20) * MB, at in whole, "collection"]
+        [0, round((at + 1) * seconds * 1e9), (size + rest) * MB, at in whole, "collection"]
         for at, size in enumerate(megabytes)
     ]
     censuses[-1][-1] = last
@@ -102,6 +102,11 @@ def test_sparse_samples_say_what_they_cannot_show():
         samples = [AllocationSample(thread=0, class_ref=0, stack=0, count=9, bytes=9 * each)]
         profile = Profile(dataclasses.replace(data, allocation_samples=samples))
         assert any("less than ~160 MB" in text for text in too_sparse(profile)) == says
+
+
+def test_survivors_are_never_more_than_the_heap_held():
+    (row,) = recorded([60, 120], [0, 1], rest=-30).rows("survivors")
+    assert (row["bytes"], row["count"], row["growth_bytes"]) == (90 * MB, 90, 45 * MB)
 
 
 def test_a_leak_has_its_line_its_rate_and_the_time_left():

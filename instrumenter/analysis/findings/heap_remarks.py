@@ -1,5 +1,9 @@
 """What a reader should know about the survivors: what they leave out, and what they cannot tell."""
 
+import re
+from collections.abc import Mapping
+from typing import Any
+
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.findings.finding import frame_place, own_frames, place, short
 from instrumenter.analysis.heap.censuses import floors_of, heaps_of
@@ -14,6 +18,7 @@ from instrumenter.model.heap import HolderPath
 from instrumenter.model.units import counted, format_bytes, format_time
 
 _FINE_ENOUGH_BYTES = 50_000_000
+_SAMPLER_MENDED_IN = 25  # JDK-8356372
 
 
 def made_at(profile: Analysis, stack: int) -> str:
@@ -99,6 +104,11 @@ def scope(profile: Analysis) -> list[str]:
             "The flight recorder's few samples only share out what the heap gained, so a row can "
             "be several times off, unless it has nearly all of them."
         )
+    if any(map(_has_a_skewed_sampler, profile.recordings)):
+        notes.append(
+            "Before Java 25 the JVM's sampler is skewed on threads that make large arrays: a row "
+            "there can be off by a factor of two or more, whatever its samples."
+        )
     if not _sought_holders(profile):
         notes.append("Recording with --heap shows what holds them.")
     elif not profile.table("holders", HolderPath):
@@ -123,6 +133,12 @@ def why_no_survivors(profile: Analysis) -> str:
     if all(each["config"].get("survivors") is None for each in recordings):
         return "This profile has no survivors on record. Record with wrench on Java 11 or later."
     return "Survivors were not followed. Record with --mode adaptive and `survivors: true`."
+
+
+def _has_a_skewed_sampler(recording: Mapping[str, Any]) -> bool:
+    major = re.match(r"\d+", recording["jvm"].get("version") or "")
+    is_old = major is not None and int(major[0]) < _SAMPLER_MENDED_IN
+    return is_old and recording["heap"].get("source") == "async-profiler"
 
 
 def _how_to_settle(profile: Analysis) -> str:

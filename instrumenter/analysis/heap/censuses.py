@@ -1,7 +1,7 @@
 """The censuses of each JVM, and what each site had alive at them."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
@@ -59,16 +59,8 @@ def heaps_of(profile: Analysis) -> list[Heap]:
         steps[row.recording].append(row)
     heaps = []
     for jvm, taken in censuses.items():
-        sites = [
-            Site(
-                row.class_ref,
-                row.stack,
-                row.route,
-                _expanded(row.steps, len(taken)),
-                row.ages or [],
-            )
-            for row in steps[jvm]
-        ]
+        scale = profile.whole.once(_scales).get(jvm, 1)
+        sites = [_site(row, len(taken), scale) for row in steps[jvm]]
         ran_out = profile.data.recordings[jvm]["heap"].get("out_of_memory_ns") is not None
         kept = _until_full(taken) if ran_out else len(taken)
         heaps.append(Heap(jvm, taken[:kept], [s._replace(alive=s.alive[:kept]) for s in sites]))
@@ -103,6 +95,31 @@ def floor_sentence(profile: Analysis, jvm: int) -> str:
     most = format_bytes(max(point.bytes for point in points))
     text = f"Heap after each collection: {format_bytes(points[0].bytes)} at first, up to {most}"
     return text + (f", of {format_bytes(limit)}." if limit else ".")
+
+
+def _scales(whole: Analysis) -> dict[int, float]:
+    """For each JVM whose samples add up to more than its heap ever held, what makes them fit."""
+    sizes = defaultdict(list)
+    totals: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for census in whole.table("censuses", Census):
+        sizes[census.recording].append(census.heap_bytes)
+    for row in whole.table("survivors", SurvivorSteps):
+        for at, alive in enumerate(_expanded(row.steps, len(sizes[row.recording]))):
+            totals[row.recording][at] += alive.bytes
+    scales = {}
+    for jvm, by_census in totals.items():
+        room = max(sizes[jvm] + [floor.bytes for floor in whole.once(floors_of).get(jvm, [])])
+        if 0 < room < max(by_census.values()):
+            scales[jvm] = room / max(by_census.values())
+    return scales
+
+
+def _site(row: SurvivorSteps, censuses: int, scale: float) -> Site:
+    alive, ages = _expanded(row.steps, censuses), row.ages or []
+    if scale != 1:
+        alive = [Alive(round(a.bytes * scale), round(a.objects * scale), a.samples) for a in alive]
+        ages = ages[:1] + [round(size * scale) for size in ages[1:]]
+    return Site(row.class_ref, row.stack, row.route, alive, ages)
 
 
 def _expanded(steps: list[int], censuses: int) -> list[Alive]:
