@@ -1,6 +1,6 @@
 """Has the JVM verify half a million classes of real projects, with every kind of probe in them.
 
-It downloads about 2 GB from Maven Central. A class counts once, however many jars hold it.
+It downloads over 1 GB from Maven Central. A class counts once, however many jars hold it.
 """
 
 import argparse
