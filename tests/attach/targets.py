@@ -42,5 +42,6 @@ def server(*options, jdk=None, program=None, through=(), **popen_options):
 
 
 def calls(profile):
-    assert [error for each in profile.recordings for error in each["errors"]] == []
+    errors = [error for each in profile.recordings for error in each["errors"]]
+    assert not errors, errors
     return {row["method"]: row["calls"] for row in profile.rows("methods") if row["calls"]}

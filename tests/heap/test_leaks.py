@@ -107,13 +107,13 @@ def test_the_bytes_are_those_that_were_kept(runs, collector):
     run = runs[collector]()
     # One leak's samples are off by a tenth as a rule, so only their sum is sure to be this near.
     alive = sum(row["bytes"] for row in run.rows("survivors") if row["class"] in LEAKS)
-    assert alive == pytest.approx((3 + 7 / 8) * ROUNDS * 12_016, rel=0.25)
+    is_skewed = int(re.match(r"\d+", run.recording["jvm"]["version"])[0]) < 25
+    assert alive == pytest.approx((3 + 7 / 8) * ROUNDS * 12_016, rel=0.5 if is_skewed else 0.25)
     for made in LEAKS:
         rows = rows_of(run, made)
         assert "bytes" in rows[0]["estimated_fields"]
         assert rows[0]["growth_bytes"] > rows[0]["bytes"] / 5
         assert (rows[0]["held_by"] is None) == (collector == "G1")
-    is_skewed = int(re.match(r"\d+", run.recording["jvm"]["version"])[0]) < 25
     assert any("skewed" in note for note in scope(run.profile)) == is_skewed
 
 

@@ -1,9 +1,11 @@
 """A full stack, a full heap, and more stacks than the budget holds."""
 
+from itertools import product
+
 import pytest
 
 from tests.safety.agent import counts, facts, hazard, instances, notes, own_stderr, under_agent
-from tests.support import all_jdks
+from tests.support import all_jdks, long_term_jdks
 
 
 @pytest.mark.parametrize(("mode", "overflows"), [("exact", 2), ("adaptive", 20)])
@@ -44,8 +46,12 @@ def test_threads_that_end_around_a_full_heap_are_counted_once(jdk):
 
 
 @pytest.mark.parametrize(
-    ("sampler", "log"),
-    [("jfr", "-Xlog:disable"), ("jfr", "-Xlog:gc::level"), ("async-profiler", "-Xlog:disable")],
+    ("jdk", "sampler", "log"),
+    [
+        *product(long_term_jdks(), ["jfr", "async-profiler"], ["-Xlog:disable"]),
+        (all_jdks()[-1], "jfr", "-Xlog:gc::level"),
+    ],
+    ids=str,
 )
 def test_a_running_sampler_meets_a_full_heap_in_silence(jdk, sampler, log, tmp_path):
     flags = ["-Xmx32m", "-XX:+UseSerialGC", f"-Djava.io.tmpdir={tmp_path}", log]

@@ -101,10 +101,8 @@ def test_a_submitter_is_not_given_the_calls_or_threads_of_its_tasks(run):
 def test_a_rare_stall_is_read_off_its_request(run):
     stalls = [row for row in run.rows("requests", route="GET /stall") if row["wall_ns"] > 4e8]
     assert len(stalls) == 3
-    # A timed call has its line only if a sample fell in it too.
-    assert any("(Work.java:" in stall["mostly_in"] for stall in stalls)
     for stall in stalls:
-        assert stall["mostly_in"].startswith("Work.pause")
+        assert stall["mostly_in"].startswith("Work.pause (Work.java:")
         [renewal] = named(run.rows("tree", request=stall["request"]), "renewToken")
         assert renewal["wall_ns"] > stall["wall_ns"] / 2
     [finding] = run.rows("findings", route="GET /stall", match="slow-request")

@@ -111,7 +111,7 @@ public class Times {
       List<Thread> threads = new ArrayList<>();
       switch (name) {
         case "short":
-          time(() -> brief(nanos));
+          while (cpu.get() < nanos / 2) time(() -> brief(nanos)); // on a busy machine too
           break;
         case "copy":
           byte[] from = new byte[32 << 20], to = new byte[32 << 20];

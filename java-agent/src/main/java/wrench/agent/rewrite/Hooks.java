@@ -24,6 +24,9 @@ public final class Hooks {
   private static final int WITHOUT_OWN_CODE =
       Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE | Opcodes.ACC_BRIDGE;
 
+  /** Whether the session starts before any of the application's threads. */
+  public boolean precedesApplication;
+
   private final List<Hook> all;
   private final Notes notes;
   private final Map<String, List<Hook>> byClass = new HashMap<>();
@@ -131,8 +134,10 @@ public final class Hooks {
     if (all.isEmpty() || type.isArray() || name.indexOf('/') >= 0 || ClassNames.isOwn(name)) {
       return false;
     }
-    if (anyAt(stage, byClass.get(name.replace('.', '/')))) {
-      return !(isLongRunning(name.replace('.', '/')) && isIn(type));
+    String internalName = name.replace('.', '/');
+    boolean early = precedesApplication && isLongRunning(internalName) && names(internalName);
+    if (early || anyAt(stage, byClass.get(internalName))) {
+      return !(isLongRunning(internalName) && isIn(type));
     }
     if (Selector.isJdk(Loaders.of(type), type.getModule())) {
       return false;

@@ -77,6 +77,7 @@ public final class Session {
     classes = new Classes(instrumentation, methods);
     List<Advice> advice = Features.advice(options);
     Hooks hooks = new Hooks(Advice.hooksOf(advice), options.entryPoints, notes);
+    hooks.precedesApplication = !origin.equals("attach");
     transformer =
         new Transformer(selector, options.mode, Features.rewrites(options), hooks, methods, notes);
     loaded = new LoadedClasses(instrumentation, transformer, progress);
@@ -280,8 +281,12 @@ public final class Session {
     ActiveRecording fresh = newRecording(next, kept);
     synchronized (writing) {
       options = next;
-      active = fresh;
-      fresh.start();
+      // A periodic snapshot collects without the lock, and must not find it half started.
+      try {
+        fresh.start();
+      } finally {
+        active = fresh;
+      }
     }
     if (finishing) {
       fresh.stop();

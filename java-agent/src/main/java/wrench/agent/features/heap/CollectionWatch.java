@@ -84,10 +84,18 @@ final class CollectionWatch {
   long bytesLeft() {
     long bytes = 0;
     for (MemoryPoolMXBean pool : pools) {
-      MemoryUsage usage = isConcurrent() ? pool.getCollectionUsage() : pool.getUsage();
+      MemoryUsage usage = usageOf(pool);
       bytes += usage == null ? 0 : usage.getUsed();
     }
     return bytes;
+  }
+
+  private MemoryUsage usageOf(MemoryPoolMXBean pool) {
+    try {
+      return isConcurrent() ? pool.getCollectionUsage() : pool.getUsage();
+    } catch (InternalError poolNotFound) {
+      throw new OutOfMemoryError(); // which the JDK's native code has replaced
+    }
   }
 
   /** A clock that runs at least while a collection stops the application. */
