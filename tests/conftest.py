@@ -8,7 +8,7 @@ from tests.support.jdks import jdk_8
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import long_term_jdks  # noqa: E402
+from tests.support import default_jdk, long_term_jdks  # noqa: E402
 
 # A run in the background ignores these, and so would the processes that tests send them to.
 for name in ("SIGINT", "SIGQUIT", "SIGHUP"):
@@ -26,9 +26,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", params=long_term_jdks(), ids=str)
+_OTHER_JDKS = [each for each in long_term_jdks() if each != default_jdk()]
+
+
+@pytest.fixture(scope="session", params=_OTHER_JDKS or [default_jdk()], ids=str)
 def jdk(request):
-    """Runs a test once for each long-term version of the JDK on this machine."""
+    """Runs a test on each long-term JDK but the default one, which all other tests use."""
     return request.param
 
 

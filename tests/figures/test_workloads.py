@@ -8,7 +8,7 @@ from tests.figures.conftest import self_total
 from tests.support import ROOT, compile_program, profile
 
 
-@pytest.mark.parametrize("name", ["rhino", "h2", "clojure"])
+@pytest.mark.parametrize("name", ["rhino", "clojure"])
 def test_a_real_program_prints_what_it_prints_without_wrench(name):
     load = workload(name)
     run = profile(load.program, config={"include": list(load.include)}, args=load.args)

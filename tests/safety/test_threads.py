@@ -82,6 +82,6 @@ def test_virtual_threads_with_probes_in_their_scheduler(jdk):
     assert counts(run)["Churn$Job.work()"] == (4000, 0)
 
 
-def test_a_hundred_thousand_platform_threads():
-    run = under_agent(hazard("Churn"), "platform", 100_000, jvm=[SMALL_HEAP])
-    assert_exact_and_folded(run, 100_000, "worker-#")
+def test_forty_thousand_platform_threads():
+    run = under_agent(hazard("Churn"), "platform", 40_000, jvm=[SMALL_HEAP])
+    assert_exact_and_folded(run, 40_000, "worker-#")

@@ -60,6 +60,8 @@ def _share_unsampled(lines: dict[int | None, LineFigures]) -> None:
     waited = share_out(rest.wall_ns - (rest.cpu_ns or 0), waits)
     for figures, cpu, wait in zip(known, on_cpu, waited, strict=True):
         figures.cpu_ns = figures.cpu_ns and figures.cpu_ns + cpu
+        for callee, time in figures.callees.items():
+            figures.callees[callee] += (cpu + wait) * time // figures.wall_ns
         figures.wall_ns += cpu + wait
     rest.cpu_ns = rest.cpu_ns and rest.cpu_ns - sum(on_cpu)
     rest.wall_ns -= sum(on_cpu) + sum(waited)
