@@ -127,7 +127,7 @@ public final class Servlets extends HttpServlet {
       POOL.execute(() -> finish(4, later::dispatch));
     } else if (path.equals("/poll")) {
       later.addListener(new NothingNew());
-      later.setTimeout(1);
+      later.setTimeout(1000); // Jetty loses a timeout that fires before it has stored the task
     } else if (path.equals("/start")) {
       later.start(() -> finish(3, later::complete));
     } else {
