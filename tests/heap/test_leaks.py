@@ -11,6 +11,7 @@ from instrumenter.analysis.query import Query
 from instrumenter.compare.diff import Comparison
 from instrumenter.live.app import LiveApp
 from instrumenter.live.feed import Feed
+from instrumenter.model.heap import EXIT, Census
 from instrumenter.reports.summary import render_summary
 from tests.attach.test_live import drive
 from tests.safety.agent import under_agent
@@ -114,6 +115,7 @@ def test_the_bytes_are_those_that_were_kept(runs, collector):
         assert "bytes" in rows[0]["estimated_fields"]
         assert rows[0]["growth_bytes"] > rows[0]["bytes"] / 5
         assert (rows[0]["held_by"] is None) == (collector == "G1")
+    assert run.profile.table("censuses", Census)[-1].occasion == EXIT
     assert any("skewed" in note for note in scope(run.profile)) == is_skewed
 
 

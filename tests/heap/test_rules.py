@@ -78,6 +78,9 @@ RISING = list(range(10, 110, 10))
         ("none", recorded([*RISING[:-1], 20], [9], [0, 0, 0, 20])),
         ("none", recorded([10, 20, 30, 40, 50, 60, 60, 60, 60, 60], [9], [25, 25, 10, 0])),
         ("none", recorded([10, 10, 10, 10, 9, 10, 11, 11, 12, 12], range(10))),
+        # A cache whose samples happen to be few in mid-run and many at the end; a queue that grows.
+        ("none", recorded([4, 12, 13, 12, 8, 9, 11, 12, 14, 16], range(10), [0, 0, 0, 16])),
+        ("leak", recorded(RISING, range(10), [0, 0, 0, 100])),
         ("none", recorded([80], [0], [10, 10, 20, 40], seconds=5)),
         ("cannot tell", recorded(RISING, [])),
         ("cannot tell", recorded(RISING, [1])),

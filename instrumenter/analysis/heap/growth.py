@@ -24,9 +24,13 @@ class Growth(NamedTuple):
         return round(self.bytes * 1e9 / max(self.to_ns - self.from_ns, 1))
 
 
+def halfway_to(censuses: list[Census], end: int) -> int | None:
+    """The census nearest to half the time. None if there is no earlier one."""
+    return _nearest(censuses, _prompt(censuses, end), censuses[end].time_ns / 2)
+
+
 def growth_of(censuses: list[Census], sizes: list[int], end: int) -> Growth | None:
-    """From the census nearest to half the time. None if there is no earlier one."""
-    start = _nearest(censuses, _prompt(censuses, end), censuses[end].time_ns / 2)
+    start = halfway_to(censuses, end)
     return None if start is None else _between(censuses, sizes, start, end)
 
 

@@ -1,14 +1,16 @@
 """Tells a leak from a cache, a warm-up and garbage, and says when a recording cannot."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
-from instrumenter.analysis.heap.censuses import Heap, Site, heaps_of, making_lines
+from instrumenter.analysis.heap.censuses import Alive, Heap, Site, heaps_of, making_lines
 from instrumenter.analysis.heap.growth import (
     Growth,
     growth_by_age,
+    halfway_to,
     marks_of,
     steady_growth,
 )
@@ -64,18 +66,18 @@ def _suspects(profile: Analysis, heap: Heap) -> Iterator[Suspect]:
     ran_out = profile.data.recordings[heap.jvm]["heap"].get("out_of_memory_ns") is not None
     filled = ran_out and is_full(profile, heap, _FULL / 2)
     for sites in _by_place(profile, heap):
-        sizes = [sum(a.bytes for a in at) for at in zip(*(s.alive for s in sites), strict=True)]
+        sizes = [_alive_at(sites, at).bytes for at in range(len(heap.censuses))]
         if max(sizes) < LEAST_BYTES:
             continue
         verdict = _filled_the_heap(heap, sizes) if filled else _keeps_growing(heap, sizes)
-        if verdict and not filled and not _beyond_chance(sites, verdict[0], verdict[1]):
+        if verdict and not filled and not _beyond_chance(heap, sites, *verdict[:2]):
             verdict = None
         if verdict is None or not verdict[2]:
             verdict = _of_all_ages(heap, sites, sizes) or verdict
         if verdict is None:
             continue
         end, growth, proven = verdict
-        samples = sum(site.alive[end].samples for site in sites)
+        samples = _alive_at(sites, end).samples
         if (
             sizes[end] >= LEAST_BYTES
             and growth.bytes >= _LEAST_SHARE * sizes[end]
@@ -109,14 +111,25 @@ def _keeps_growing(heap: Heap, sizes: list[int]) -> tuple[int, Growth, bool] | N
     return last, growth, False
 
 
-def _beyond_chance(sites: list[Site], end: int, growth: Growth) -> bool:
-    """A cache's samples come and go, so their number differs from one census to the next."""
-    samples = sum(site.alive[end].samples for site in sites)
-    size = max(sum(site.alive[end].bytes for site in sites), 1)
+def _beyond_chance(heap: Heap, sites: list[Site], end: int, growth: Growth) -> bool:
+    """A cache's samples come and go, so it must outgrow each size that it had until mid-run."""
+    now = _alive_at(sites, end)
     old = sum(sum(site.ages[1:3]) for site in sites if site.ages[:1] == [end])
-    gained = samples * growth.bytes / size
-    stay = old >= _MOSTLY * (size - growth.bytes)
-    return stay or gained**2 >= _DEVIATIONS**2 * (2 * samples - gained)
+    if old >= _MOSTLY * (now.bytes - growth.bytes):
+        return True
+    series = [(census, _alive_at(sites, at)) for at, census in enumerate(heap.censuses[:end])]
+    middle_ns = heap.censuses[halfway_to(heap.censuses, end) or 0].time_ns
+    before = max(
+        alive
+        for census, alive in series
+        if (census.whole and census.time_ns <= middle_ns) or alive.bytes <= now.bytes - growth.bytes
+    )
+    deviation = math.hypot(*(a.bytes / math.sqrt(max(a.samples, 1)) for a in (before, now)))
+    return now.bytes - before.bytes >= _DEVIATIONS * deviation
+
+
+def _alive_at(sites: list[Site], census: int) -> Alive:
+    return Alive(*map(sum, zip(*(site.alive[census] for site in sites), strict=True)))
 
 
 def _of_all_ages(

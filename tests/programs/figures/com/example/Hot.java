@@ -8,7 +8,11 @@ public class Hot {
     if (n % 1000 == 0) {
       throw Cheap.FAILURE;
     }
-    return n + 1;
+    // Enough work that samples fall into the method itself, and not only into its probes.
+    for (int i = 0; i < 16; i++) {
+      n = n * n + 1;
+    }
+    return n;
   }
 
   static class Cheap {

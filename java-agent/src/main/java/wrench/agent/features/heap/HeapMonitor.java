@@ -151,10 +151,16 @@ final class HeapMonitor implements Monitor, Consumer<Throwable> {
     }
   }
 
-  /** Collects the whole heap and takes a census. Null if the JVM ignored the request. */
-  Census collectAndCount(String occasion) {
+  /**
+   * Collects the whole heap and takes a census. Null if the JVM ignored the request, or the last
+   * census is over. Two at once would take each other's canary.
+   */
+  synchronized Census collectAndCount(String occasion) {
     long before;
     synchronized (objects) {
+      if (stopped && !occasion.equals(Census.EXIT)) {
+        return null;
+      }
       watch.look();
       watch.canaries.forgetWholeHeap();
       watch.canaries.renewLoader();

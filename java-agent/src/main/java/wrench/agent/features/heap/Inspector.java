@@ -146,14 +146,18 @@ final class Inspector implements Monitor {
     }
   }
 
-  /**
-   * With async-profiler's samples, the heap's monitor has its own census after the exit's hooks.
-   */
+  /** The last census comes before the search, whose pause would look like an end of the growth. */
   private void atExit() {
-    if (!recording.isStopped()) {
-      boolean collect = !heap.objects.hasSource() && (mayPause || heap.isRising());
-      oldObjects.expect(collect ? heap.collectAndCount(Census.EXIT) : null, mayPause);
+    if (recording.isStopped()) {
+      return;
     }
+    Census census = null;
+    if (!heap.objects.hasSource()) {
+      census = mayPause || heap.isRising() ? heap.collectAndCount(Census.EXIT) : null;
+    } else if (mayPause) {
+      heap.stop();
+    }
+    oldObjects.expect(census, mayPause);
   }
 
   /** A shutdown hook may be waiting for this thread, and the worker for the shutdown. */
