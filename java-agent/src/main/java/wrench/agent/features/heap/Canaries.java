@@ -80,6 +80,10 @@ final class Canaries {
     return wholeHeap;
   }
 
+  void noteWholeHeap() {
+    wholeHeap = true;
+  }
+
   void forgetWholeHeap() {
     wholeHeap = false;
   }

@@ -107,6 +107,10 @@ final class CollectionWatch {
     return pausing.isEmpty() ? System.nanoTime() : millis * Pace.MILLI;
   }
 
+  long concurrentCycles() {
+    return count(concurrent);
+  }
+
   boolean isConcurrent() {
     return stopping.isEmpty();
   }

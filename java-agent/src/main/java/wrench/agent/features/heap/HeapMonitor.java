@@ -168,7 +168,14 @@ final class HeapMonitor implements Monitor, Consumer<Throwable> {
       before = System.nanoTime();
     }
     try {
+      long cycles = watch.concurrentCycles();
       collectWholeHeap();
+      // The canary can outlive a concurrent cycle, but one that was asked for is of the whole heap.
+      if (watch.isConcurrent() && watch.concurrentCycles() != cycles) {
+        synchronized (objects) {
+          watch.canaries.noteWholeHeap();
+        }
+      }
       long deadline = System.nanoTime() + CANARY_WAIT_NANOS;
       while (!sawWholeHeap() && System.nanoTime() - deadline < 0) {
         LockSupport.parkNanos(Pace.MILLI);
