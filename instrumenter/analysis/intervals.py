@@ -9,7 +9,7 @@ from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.windows import duration_of
 from instrumenter.errors import WrenchError
-from instrumenter.model import CHANGES, ROW_TYPES, ProfileData, Site
+from instrumenter.model import CHANGES, ROW_TYPES, THREAD_TOTALS, ProfileData, Site
 from instrumenter.model.columns import MalformedError, Table, check_values, referenced_table
 from instrumenter.model.routes import OF_A_ROUTE
 from instrumenter.model.units import format_time
@@ -17,17 +17,6 @@ from instrumenter.model.units import format_time
 AnalysisT = TypeVar("AnalysisT", bound=Analysis)
 _Sums = dict[tuple[Any, ...], list[int]]
 
-_TOTALS = (
-    "tallies",
-    "sites",
-    "samples",
-    "allocations",
-    "allocation_sites",
-    "allocation_samples",
-    "arrays",
-    "array_sites",
-    "thread_starts",
-)
 _CLOCKS = "thread"
 _GRAZE = 20  # an interval ends a little late, so a window may overlap this part of one unmeant
 
@@ -135,7 +124,7 @@ class _Window:
         whole, tables = self._whole, self._whole.tables()
         known: dict[str, Any] = {
             name: list(map(ROW_TYPES[name]._make, self._rows(name, tables[name])))
-            for name in _TOTALS
+            for name in THREAD_TOTALS
         }
         known["sites"] = list(map(settled, known["sites"]))
         other = {

@@ -22,6 +22,18 @@ HANDED_OFF = "[handed off]"  # above it is the call that submitted the work, on 
 NO_CORE = "[waiting for a core]"
 NATIVE_CODE = -3  # the line of a frame that is C, C++ or the kernel's
 
+# The tables whose rows are of one thread, and whose figures add up.
+THREAD_TOTALS = (
+    "tallies",
+    "sites",
+    "samples",
+    "allocations",
+    "allocation_sites",
+    "allocation_samples",
+    "arrays",
+    "array_sites",
+    "thread_starts",
+)
 CHANGES = "_changes"  # ends the name of the table that holds the changes of another, by interval
 MERGE_NOTE = "merge"  # the kind of a note about all the JVMs, which the first one carries
 

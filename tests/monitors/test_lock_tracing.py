@@ -87,8 +87,7 @@ def test_on_each_jdk_traced_methods_are_counted_and_still_compiled(program, jdk)
     options = ["-XX:+PrintCompilation", "-Xlog:monitormismatch=info", "-Xbatch"]
     options += ["-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,com.example.Traced::*"]
     options += ["-XX:CompileCommand=dontinline,com.example.Traced::*"]
-    # The hook in Thread.exit would cancel a compilation that is under way.
-    config = {"locks": "trace", "threads": False, "mode": "count" if jdk.major > 17 else "off"}
+    config = {"locks": "trace", "mode": "count" if jdk.major > 17 else "off"}
     run = profile(program("Traced"), config=config, jdk=jdk, jvm_options=options)
     rows = by_place(run)
     assert {place: rows[place]["acquired"] for place in ACQUIRED} == ACQUIRED

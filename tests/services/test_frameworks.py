@@ -72,12 +72,15 @@ def test_a_version_that_does_not_fit_and_an_idle_entry_point_are_reported():
 
 
 def test_distinct_urls_and_statements_are_bounded_and_all_counted():
-    many = 100_000
-    run = profile(programs.shop("Flood"), args=[many], config=INCLUDE, jvm_options=["-Xmx128m"])
+    many, migrations = 100_000, 4000
+    flood = programs.shop("Flood")
+    run = profile(flood, args=[many, migrations], config=INCLUDE, jvm_options=["-Xmx128m"])
     routes, statements = run.rows("routes", sort="requests"), run.rows("sql", sort="count")
     assert (routes[0]["route"], len(routes)) == ("[other routes]", 501)
-    assert (statements[0]["statement"], len(statements)) == ("[other statements]", 3001)
-    assert sum(row["requests"] for row in routes) == sum(row["count"] for row in statements) == many
+    named = [row["route"] for row in statements if row["statement"] != "[other statements]"]
+    assert (len(named), named.count(None)) == (3000, 2000)
+    assert sum(row["requests"] for row in routes) == many
+    assert sum(row["count"] for row in statements) == many + migrations
     assert not run.profile.warnings
     counting = Cost({COUNTING: 1}, application_ns=1, jvms=1)
     assert cheaper_config(run.profile, counting) in ("requests: false", "sql: false")

@@ -16,24 +16,13 @@ from instrumenter.analysis.query import Query, searcher
 from instrumenter.analysis.routes.kept import find_request, segments_of
 from instrumenter.analysis.routes.totals import route_names, why_no_routes
 from instrumenter.errors import WrenchError
-from instrumenter.model import CHANGES, ROW_TYPES, Thread
+from instrumenter.model import CHANGES, ROW_TYPES, THREAD_TOTALS, Thread
 from instrumenter.model.columns import MalformedError, Table, typed_rows
 from instrumenter.model.routes import OF_A_REQUEST, OF_A_ROUTE, VIRTUAL_POOL, KeptRequest, PoolWork
 
 AnalysisT = TypeVar("AnalysisT", bound=Analysis)
 _Rows = list[Sequence[Any]]
 
-_OF_THREADS = (
-    "tallies",
-    "sites",
-    "samples",
-    "allocations",
-    "allocation_sites",
-    "allocation_samples",
-    "arrays",
-    "array_sites",
-    "thread_starts",
-)
 _OF_NO_ROUTE = ("lock_uses", "lock_evidence", "gc")
 
 
@@ -120,7 +109,9 @@ def _part(profile: AnalysisT, other: dict[str, Table], slow: list[Any]) -> Analy
     pools = _Pools(data.threads)
     try:
         pools.add_clocks(typed_rows("route_threads", _table(other, "threads"), PoolWork))
-        known = {name: _of_pools(profile, name, _table(other, name), pools) for name in _OF_THREADS}
+        known = {
+            name: _of_pools(profile, name, _table(other, name), pools) for name in THREAD_TOTALS
+        }
     except MalformedError as error:
         raise WrenchError(
             f"{profile.path or 'The profile'} is corrupt: {error}. Record it again."

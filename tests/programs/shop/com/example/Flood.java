@@ -20,6 +20,9 @@ public final class Flood {
     ClassLoader loader = Flood.class.getClassLoader();
     Statement statement =
         (Statement) Proxy.newProxyInstance(loader, new Class<?>[] {Statement.class}, (p, m, a) -> false);
+    for (int i = Integer.parseInt(arguments[1]); i > 0; i--) {
+      run(statement, "migration" + Integer.toString(i, 36));
+    }
     for (int i = Integer.parseInt(arguments[0]); i > 0; i--) {
       String word = "w" + Integer.toString(i, 36);
       new Filter.Chain(List.of(), exchange -> run(statement, word)).doFilter(new Exchange(word));

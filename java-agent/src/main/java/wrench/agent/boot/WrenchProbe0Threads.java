@@ -3,12 +3,25 @@ package wrench.agent.boot;
 import java.util.function.Consumer;
 import wrench.agent.jdk.Hidden;
 
-/** What the JDK's threads call when one is started, and when one dies of an exception. */
+/** What the JDK's threads call when one is started, dies of an exception, or ends. */
 public final class WrenchProbe0Threads {
   public static volatile Consumer<Thread> onStart;
   public static volatile Consumer<Throwable> onOutOfMemory;
+  public static volatile Runnable onExit;
 
   private WrenchProbe0Threads() {}
+
+  /** A platform thread's last act, while the JVM still has its meters. */
+  public static void exiting() {
+    try {
+      Runnable listener = onExit;
+      if (listener != null) {
+        listener.run();
+      }
+    } catch (Throwable noRoom) {
+      // The thread must go on to its own cleaning up. Its row says that its end was missed.
+    }
+  }
 
   @Hidden
   public static void started(Thread thread) {

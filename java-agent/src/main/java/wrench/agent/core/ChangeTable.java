@@ -1,5 +1,7 @@
 package wrench.agent.core;
 
+import java.util.Arrays;
+
 /** A table of totals whose changes are kept: its first columns name a row, and the rest add up. */
 public final class ChangeTable {
   public final String name;
@@ -10,6 +12,13 @@ public final class ChangeTable {
     this.name = name;
     this.keys = keys;
     this.columns = columns;
+  }
+
+  /** The same figures, in rows that other columns name. */
+  public ChangeTable keyedBy(String otherName, String... otherKeys) {
+    String[] all = Arrays.copyOf(otherKeys, otherKeys.length + figures());
+    System.arraycopy(columns, keys, all, otherKeys.length, figures());
+    return new ChangeTable(otherName, otherKeys.length, all);
   }
 
   public int figures() {

@@ -28,8 +28,30 @@ public final class Ledger {
     void threadStarts(ClassInfo type, Stack stack, long[] figures);
   }
 
-  private static final int CALL_FIGURES = 5;
-  private static final int SITE_FIGURES = 11;
+  public static final ChangeTable TALLIES =
+      new ChangeTable(
+          "tallies", 2, "thread", "method", "calls", "thrown", "measured", "wall_ns", "cpu_ns");
+  public static final ChangeTable SITES =
+      new ChangeTable(
+          "sites",
+          3,
+          "thread",
+          "method",
+          "stack",
+          "measured",
+          "wall_ns",
+          "cpu_ns",
+          "own_wall_ns",
+          "own_cpu_ns",
+          "shared_wall_ns",
+          "shared_cpu_ns",
+          "walks",
+          "weight",
+          "probe_wall_ns",
+          "probe_cpu_ns");
+
+  private static final int CALL_FIGURES = TALLIES.figures();
+  private static final int SITE_FIGURES = SITES.figures();
   private static final int INSTANCE_FIGURES = 2;
   private static final long[] NONE = {};
 

@@ -25,7 +25,7 @@ public final class Hooks {
       Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE | Opcodes.ACC_BRIDGE;
 
   /** Whether the session starts before any of the application's threads. */
-  public boolean precedesApplication;
+  private final boolean precedesApplication;
 
   private final List<Hook> all;
   private final Notes notes;
@@ -41,7 +41,9 @@ public final class Hooks {
   private boolean annotationsAreLoaded;
   private volatile int stages = 1 << Hook.Stage.START.ordinal();
 
-  public Hooks(List<Hook> all, List<String> entryPatterns, Notes notes) {
+  public Hooks(
+      List<Hook> all, List<String> entryPatterns, boolean precedesApplication, Notes notes) {
+    this.precedesApplication = precedesApplication;
     this.all = all;
     this.notes = notes;
     for (Hook hook : all) {

@@ -25,6 +25,7 @@ public final class ThreadHooks implements ClassFileTransformer {
   private final Instrumentation instrumentation;
   private volatile boolean seesStarts;
   private volatile boolean missesVirtualStarts;
+  private volatile boolean seesExits;
 
   private ThreadHooks(Instrumentation instrumentation) {
     this.instrumentation = instrumentation;
@@ -40,6 +41,7 @@ public final class ThreadHooks implements ClassFileTransformer {
       instrumentation.addTransformer(installed, true);
       if (!installed.retransform()) {
         installed.seesStarts = false;
+        installed.seesExits = false;
       }
     }
     return installed;
@@ -55,6 +57,11 @@ public final class ThreadHooks implements ClassFileTransformer {
   /** False if the JVM refused the change, or starts its threads in some other way. */
   public boolean seesEveryStart() {
     return seesStarts && !missesVirtualStarts;
+  }
+
+  /** Of platform threads. No amount of polling sees one that lives for a millisecond. */
+  public boolean seesExits() {
+    return seesExits;
   }
 
   private boolean retransform() {
@@ -96,36 +103,52 @@ public final class ThreadHooks implements ClassFileTransformer {
             MethodVisitor next = super.visitMethod(access, name, descriptor, signature, thrown);
             // A virtual thread's start() only calls the one that takes a container.
             boolean starts = name.equals("start") && !(virtual && descriptor.equals("()V"));
-            boolean dies = name.equals("dispatchUncaughtException");
-            return starts || dies ? new Hook(next, virtual, dies) : next;
+            if (starts) {
+              return new Hook(next, virtual, Event.START);
+            }
+            if (name.equals("exit") && descriptor.equals("()V") && !virtual) {
+              return new Hook(next, virtual, Event.EXIT);
+            }
+            return name.equals("dispatchUncaughtException")
+                ? new Hook(next, virtual, Event.UNCAUGHT)
+                : next;
           }
         },
         0);
     return writer.toByteArray();
   }
 
+  private enum Event {
+    START,
+    UNCAUGHT,
+    EXIT
+  }
+
   private final class Hook extends MethodVisitor {
     private final boolean virtual;
-    private final boolean dies;
+    private final Event event;
 
-    Hook(MethodVisitor next, boolean virtual, boolean dies) {
+    Hook(MethodVisitor next, boolean virtual, Event event) {
       super(Opcodes.ASM9, next);
       this.virtual = virtual;
-      this.dies = dies;
+      this.event = event;
     }
 
     @Override
     public void visitCode() {
       mv.visitCode();
-      if (dies) {
+      if (event == Event.UNCAUGHT) {
         call(1, "uncaught", "(Ljava/lang/Throwable;)V");
+      } else if (event == Event.EXIT) {
+        mv.visitMethodInsn(Opcodes.INVOKESTATIC, HOOKS, "exiting", "()V", false);
+        seesExits = true;
       }
     }
 
     /** A start that returns has succeeded. */
     @Override
     public void visitInsn(int opcode) {
-      if (opcode == Opcodes.RETURN && !dies) {
+      if (opcode == Opcodes.RETURN && event == Event.START) {
         call(0, "started", "(Ljava/lang/Thread;)V");
         seesStarts |= !virtual;
         missesVirtualStarts &= !virtual;

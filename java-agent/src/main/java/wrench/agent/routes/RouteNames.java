@@ -1,7 +1,7 @@
 package wrench.agent.routes;
 
 /** Names the routes of HTTP requests. Nothing after a path, and no id within it, is kept. */
-public final class RouteNames {
+final class RouteNames {
   private static final int LONGEST = 200;
 
   /** No word is so long and has digits: it is a UUID, a hash or a token. */
@@ -10,13 +10,9 @@ public final class RouteNames {
   private RouteNames() {}
 
   /**
-   * {@code template} is null where no framework gave one. Otherwise it fits the end of the path.
+   * {@code template} is null where no framework gave one; otherwise it fits the end of the path.
+   * {@code mount} is null, or the template of the router or locator that led to it.
    */
-  public static String of(String method, String target, String template) {
-    return of(method, target, null, template);
-  }
-
-  /** {@code mount} is null, or the template of the router or locator that led to the last one. */
   static String of(String method, String target, String mount, String template) {
     StringBuilder name = new StringBuilder(64).append(method).append(' ');
     int start = name.length();

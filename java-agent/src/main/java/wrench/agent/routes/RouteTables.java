@@ -2,6 +2,7 @@ package wrench.agent.routes;
 
 import java.util.List;
 import wrench.agent.core.ChangeTable;
+import wrench.agent.core.Ledger;
 
 /**
  * The tables of what was done for a route. Each row is named by its route and up to three more
@@ -23,24 +24,9 @@ public final class RouteTables {
           "queued_ns",
           "long_waits");
   public static final ChangeTable TALLIES =
-      table("tallies", 2, "pool", "method", "calls", "thrown", "measured", "wall_ns", "cpu_ns");
+      Ledger.TALLIES.keyedBy("route_tallies", "recording", "route", "pool", "method");
   public static final ChangeTable SITES =
-      table(
-          "sites",
-          2,
-          "pool",
-          "stack",
-          "measured",
-          "wall_ns",
-          "cpu_ns",
-          "own_wall_ns",
-          "own_cpu_ns",
-          "shared_wall_ns",
-          "shared_cpu_ns",
-          "walks",
-          "weight",
-          "probe_wall_ns",
-          "probe_cpu_ns");
+      Ledger.SITES.keyedBy("route_sites", "recording", "route", "pool", "stack");
   public static final ChangeTable ALLOCATIONS =
       table("allocations", 2, "pool", "class_ref", "count");
   public static final ChangeTable ALLOCATION_SITES =

@@ -76,8 +76,8 @@ public final class Session {
     methods = new Methods(options.memoryBytes);
     classes = new Classes(instrumentation, methods);
     List<Advice> advice = Features.advice(options);
-    Hooks hooks = new Hooks(Advice.hooksOf(advice), options.entryPoints, notes);
-    hooks.precedesApplication = !origin.equals("attach");
+    Hooks hooks =
+        new Hooks(Advice.hooksOf(advice), options.entryPoints, !origin.equals("attach"), notes);
     transformer =
         new Transformer(selector, options.mode, Features.rewrites(options), hooks, methods, notes);
     loaded = new LoadedClasses(instrumentation, transformer, progress);

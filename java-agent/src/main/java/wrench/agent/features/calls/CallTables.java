@@ -5,8 +5,8 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import wrench.agent.core.ChangeTable;
 import wrench.agent.core.Latency;
+import wrench.agent.core.Ledger;
 import wrench.agent.core.MethodCounts;
 import wrench.agent.core.MethodInfo;
 import wrench.agent.core.MethodTiming;
@@ -21,27 +21,6 @@ import wrench.agent.output.Tables;
 
 /** Writes the calls that the probes counted and timed. */
 final class CallTables implements Monitor {
-  private static final ChangeTable TALLIES =
-      new ChangeTable(
-          "tallies", 2, "thread", "method", "calls", "thrown", "measured", "wall_ns", "cpu_ns");
-  private static final ChangeTable SITES =
-      new ChangeTable(
-          "sites",
-          3,
-          "thread",
-          "method",
-          "stack",
-          "measured",
-          "wall_ns",
-          "cpu_ns",
-          "own_wall_ns",
-          "own_cpu_ns",
-          "shared_wall_ns",
-          "shared_cpu_ns",
-          "walks",
-          "weight",
-          "probe_wall_ns",
-          "probe_cpu_ns");
 
   private final Recording recording;
 
@@ -64,7 +43,7 @@ final class CallTables implements Monitor {
   }
 
   private void tallies(Tables out) {
-    out.totals(TALLIES);
+    out.totals(Ledger.TALLIES);
     for (ThreadSnapshot thread : out.threads()) {
       for (MethodCounts tally : thread.tallies()) {
         boolean timed = tally.measured > 0;
@@ -83,7 +62,7 @@ final class CallTables implements Monitor {
   }
 
   private void sites(Tables out) {
-    out.totals(SITES);
+    out.totals(Ledger.SITES);
     for (ThreadSnapshot thread : out.threads()) {
       ThreadLog log = thread.log;
       for (Site site : thread.sites()) {

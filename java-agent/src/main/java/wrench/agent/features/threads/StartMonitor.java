@@ -31,9 +31,9 @@ final class StartMonitor implements Monitor, Consumer<Thread> {
   /** The name of the first thread that each stack started. */
   private final Map<Stack, String> firstNames = new ConcurrentHashMap<>();
 
-  StartMonitor(FeatureContext context) {
+  StartMonitor(FeatureContext context, ThreadHooks hooks) {
     recording = context.recording;
-    hooks = ThreadHooks.install(context.instrumentation);
+    this.hooks = hooks;
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import wrench.agent.boot.WrenchProbe0Threads;
 import wrench.agent.core.AgentThread;
 import wrench.agent.core.EndedThreads;
 import wrench.agent.core.Recording;
@@ -21,11 +22,10 @@ import wrench.agent.hotspot.Fields;
 import wrench.agent.hotspot.PlatformThreads;
 import wrench.agent.hotspot.ThreadMeters;
 import wrench.agent.output.Tables;
+import wrench.agent.rewrite.ThreadHooks;
 
 /** Follows every platform thread: its state at each look, and its meters in each interval. */
-public final class ThreadMonitor implements Monitor {
-  /** Later, the hook would cost the JIT some of its work. */
-  private static final long HOOK_AFTER_NANOS = 100 * Pace.MILLI;
+final class ThreadMonitor implements Monitor {
 
   private static final int MOST_ROWS_IN_ALL = 20_000;
   private static final int MOST_ROWS_OF_ONE = 600;
@@ -33,8 +33,7 @@ public final class ThreadMonitor implements Monitor {
   private static final int MOST_GROUPS = 100;
 
   private final Recording recording;
-  private final ThreadExitHook exitHook;
-  private final boolean startsAtOnce;
+  private final boolean seesExits;
   private final long intervalNanos;
   private final boolean probesRun;
   private final Pace pace;
@@ -57,10 +56,9 @@ public final class ThreadMonitor implements Monitor {
 
   private boolean countsMissed;
 
-  public ThreadMonitor(FeatureContext context, ThreadExitHook exitHook) {
+  ThreadMonitor(FeatureContext context, ThreadHooks hooks) {
     recording = context.recording;
-    this.exitHook = exitHook;
-    startsAtOnce = context.options.delayMillis == 0;
+    seesExits = hooks.seesExits();
     intervalNanos = context.options.threadsMillis * Pace.MILLI;
     intervalEnd = intervalNanos;
     probesRun = context.options.mode.countsCalls() || context.options.tracesLocks();
@@ -70,26 +68,9 @@ public final class ThreadMonitor implements Monitor {
     rowsInAll = Math.min(MOST_ROWS_IN_ALL, recording.budget.limit / 16 / History.ROW_BYTES);
   }
 
-  /** Whether the current thread is the application's only one, as at the launch of a JVM. */
-  private static boolean isAlone() {
-    for (Thread thread : PlatformThreads.all()) {
-      ThreadGroup group = thread.getThreadGroup();
-      boolean ofJvm =
-          group == null || group.getParent() == null || group.getName().startsWith("Innocuous");
-      if (ofJvm == (thread == Thread.currentThread())) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   @Override
   public synchronized void start() {
-    if (startsAtOnce && isAlone()) {
-      exitHook.installBeforeNextThread();
-    } else {
-      exitHook.run();
-    }
+
     timesWaits = ThreadReading.timeWaits(true);
     for (Thread thread : PlatformThreads.all()) {
       WatchedThread watched = admit(thread, 0);
@@ -98,8 +79,8 @@ public final class ThreadMonitor implements Monitor {
       }
     }
     accountedFor = ThreadReading.threadsEverStarted();
-    countsMissed = !ThreadExits.isHooked();
-    ThreadExits.listen(
+    countsMissed = !seesExits;
+    WrenchProbe0Threads.onExit =
         new Runnable() {
           @Override
           public void run() {
@@ -110,14 +91,12 @@ public final class ThreadMonitor implements Monitor {
               SlowPath.resume(suspended);
             }
           }
-        });
+        };
   }
 
   @Override
   public long poll(long now) {
-    if (recording.elapsedNanos() > HOOK_AFTER_NANOS && !recording.isStopped()) {
-      exitHook.run();
-    }
+
     clocks.save(false);
     synchronized (this) {
       // Not part of the look's cost: a longer pause would only let more of them pile up.
@@ -125,7 +104,7 @@ public final class ThreadMonitor implements Monitor {
       pace.begin();
       boolean due = recording.elapsedNanos() >= intervalEnd && !recording.isStopped();
       // Without the hook, any reading may be a thread's last.
-      look(due || !ThreadExits.isHooked());
+      look(due || !seesExits);
       if (due) {
         intervalEnd = lookedAt - lookedAt % intervalNanos + intervalNanos;
         closeInterval();
@@ -172,7 +151,7 @@ public final class ThreadMonitor implements Monitor {
       noteMissed();
     } finally {
       stopped = true;
-      ThreadExits.listen(null);
+      WrenchProbe0Threads.onExit = null;
       if (timesWaits) {
         ThreadReading.timeWaits(false);
       }
@@ -192,7 +171,7 @@ public final class ThreadMonitor implements Monitor {
   }
 
   private void look(boolean readMeters) {
-    boolean wasHooked = ThreadExits.isHooked();
+
     List<Thread> threads = PlatformThreads.all();
     long at = recording.elapsedNanos();
     round++;
@@ -221,9 +200,6 @@ public final class ThreadMonitor implements Monitor {
     }
     lookedAt = at;
     shareRows();
-    if (wasHooked) {
-      noteMissed();
-    }
   }
 
   /** A thread stays present for a round after its last reading, as it may still be listed. */

@@ -8,29 +8,22 @@ import wrench.agent.rewrite.ThreadHooks;
 
 /** Each thread's states and meters over time, and who started it. */
 public final class ThreadsFeature implements Feature {
-  /** It outlives recordings, because changing Thread costs the JIT some of its work. */
-  private ThreadExitHook exitHook;
 
   public ThreadsFeature() {}
 
   @Override
-  public synchronized List<Monitor> monitors(FeatureContext context) {
+  public List<Monitor> monitors(FeatureContext context) {
     if (context.options.threadsMillis == 0) {
       return List.of();
     }
     context.hasManagement();
-    if (exitHook == null) {
-      exitHook = new ThreadExitHook(context.instrumentation);
-    }
-    return List.of(new StartMonitor(context), new ThreadMonitor(context, exitHook));
+    ThreadHooks hooks = ThreadHooks.install(context.instrumentation);
+    return List.of(new StartMonitor(context, hooks), new ThreadMonitor(context, hooks));
   }
 
   @Override
-  public synchronized void release() {
-    if (exitHook != null) {
-      exitHook.remove();
-      exitHook = null;
-    }
+  public void release() {
+
     ThreadHooks.remove();
   }
 }
