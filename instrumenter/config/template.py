@@ -9,7 +9,7 @@ exclude:                # wins over include
 # adaptive  exact counts; times are measured while that is cheap, else estimated and marked
 # exact     measures every call, whatever it costs
 # count     counts only
-# sample    rewrites no class and estimates everything
+# sample    counts nothing and estimates everything
 # off       only the monitors below
 mode: adaptive
 

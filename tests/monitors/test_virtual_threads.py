@@ -28,8 +28,8 @@ def booking(jdk):
 
 
 @pytest.mark.parametrize(("mode", "sampler"), [("adaptive", "auto"), ("sample", "jfr")])
-def test_a_queue_of_one_second_has_its_time_and_its_blocks(booking, mode, sampler):
-    run, waited = booking("lock", 40, 1, 25, mode=mode, sampler=sampler)
+def test_a_queue_of_two_seconds_has_its_time_and_its_blocks(booking, mode, sampler):
+    run, waited = booking("lock", 40, 1, 50, mode=mode, sampler=sampler)
     assert run.row("methods", BOOK)["wall_ns"] == pytest.approx(waited, rel=0.3)
     row = run.row("locks", BOOK)
     assert row["lock"] == "java.util.concurrent.locks.ReentrantLock"

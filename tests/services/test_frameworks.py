@@ -33,6 +33,7 @@ OTHERS = {
     "GET /vertx/of/{owner}/pets": 2,
     "GET /rs/books/{title}": 2,
     "GET /rs/books/by/{author}/first": 3,
+    "GET /rs/books/by/{author}/old/in/{language}/first": 3,
     "GET /coroutine": 4,
     "com.example.Listeners.onOrder": 1,
     "com.example.Listeners.onMessage": 2,
@@ -40,10 +41,10 @@ OTHERS = {
 }
 
 
-def check(run, known):
+def check(run, known, once=None):
     polls = dict.fromkeys(("GET /tomcat/poll", "GET /jetty/poll"), (1, 1))
     counts = {name: (ROUNDS, ROUNDS * each) for name, each in known.items()}
-    assert steps_by_route(run) == counts | polls
+    assert steps_by_route(run) == counts | polls | (once or {})
     assert "calls of the mock: []" in run.stdout
     failed = {row["route"]: row["failed"] for row in run.rows("routes") if row["failed"]}
     assert failed == {"GET /tomcat/throw": ROUNDS, "GET /jetty/throw": ROUNDS}
@@ -54,7 +55,8 @@ def check(run, known):
 
 
 def test_each_framework_has_its_routes_and_exact_counts():
-    check(profile(programs.frameworks(), args=[ROUNDS], config=INCLUDE), SERVLETS | OTHERS)
+    run = profile(programs.frameworks(), args=[ROUNDS], config=INCLUDE)
+    check(run, SERVLETS | OTHERS, once={"PUT /avatars/{name}": (1, 5)})
 
 
 def test_javax_servlets_on_the_oldest_jdk():

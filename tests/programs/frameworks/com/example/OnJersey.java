@@ -16,6 +16,7 @@ public class OnJersey {
     config.property("jersey.config.server.wadl.disableWadl", true);
     HttpServer server = JdkHttpServerFactory.createHttpServer(base, config);
     Load.send(server.getAddress().getPort(), rounds, "/rs/books/t#", "/rs/books/by/a#/first");
+    Load.send(server.getAddress().getPort(), rounds, "/rs/books/by/a#/old/in/hunter2/first");
     server.stop(0);
     ((ExecutorService) server.getExecutor()).shutdown();
   }
@@ -32,6 +33,16 @@ public class OnJersey {
   }
 
   public static class Shelf {
+    @Path("old")
+    public Shelf old() {
+      return this;
+    }
+
+    @Path("in/{language}")
+    public Shelf translated() {
+      return this;
+    }
+
     @GET
     @Path("first")
     public void first() {

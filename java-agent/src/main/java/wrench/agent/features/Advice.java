@@ -52,6 +52,11 @@ public abstract class Advice {
   /** Lets go of what is gone; with {@code all}, of everything, since the session is over. */
   protected void forget(boolean all) {}
 
+  /** Between two recordings the hooks see nothing, so what was under way may have ended unseen. */
+  protected void forgetWhatWasUnderWay() {
+    forget(true);
+  }
+
   @Override
   public final String toString() {
     return library;

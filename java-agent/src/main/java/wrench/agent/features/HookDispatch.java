@@ -47,6 +47,9 @@ public final class HookDispatch {
       @Override
       public void start() {
         reachForeseenStages();
+        for (Advice each : advice) {
+          each.forgetWhatWasUnderWay();
+        }
         context = next;
       }
 

@@ -85,6 +85,14 @@ public final class Request implements Serving.Work {
     }
   }
 
+  /** A JAX-RS locator has matched its part of the path, and the rest is for a later method. */
+  public void locate(String part) {
+    if (!named) {
+      mount = mount == null ? part : mount + part;
+      name(mount + "/*", false);
+    }
+  }
+
   public boolean isNamed() {
     return named;
   }
@@ -181,6 +189,9 @@ public final class Request implements Serving.Work {
       if (routes.reserveForRequest(totals, table)) {
         row = totals.row(table, null, first, second, third, true);
       } else {
+        if (routeSoFar() == null) {
+          route.swap(null, routes.otherRoutes());
+        }
         settle();
         dropDetail();
       }
@@ -213,9 +224,12 @@ public final class Request implements Serving.Work {
 
   void addSegment(Segment segment) {
     segment.number = segments.add(1);
-    push(unlogged, segment);
     boolean tooMany = segment.number > MOST_ON_TIMELINE;
     partial |= tooMany;
+    if (tooMany && routeSoFar() == null) {
+      return; // as in a long upload: its samples get no route, but its template can still come
+    }
+    push(unlogged, segment);
     if (tooMany || route.get() != null) {
       settle();
     }

@@ -180,6 +180,10 @@ public final class Routes {
     return routes.of(name, certain ? MOST_ROUTES : MOST_WITH_GUESSED);
   }
 
+  String otherRoutes() {
+    return routes.overflow;
+  }
+
   /** Null unless a request has had it. */
   String knownRoute(String name) {
     String known = routes.of(name, 0);

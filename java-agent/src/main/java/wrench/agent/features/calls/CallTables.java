@@ -21,7 +21,6 @@ import wrench.agent.output.Tables;
 
 /** Writes the calls that the probes counted and timed. */
 final class CallTables implements Monitor {
-
   private final Recording recording;
 
   CallTables(Recording recording) {

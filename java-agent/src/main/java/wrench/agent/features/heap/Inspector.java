@@ -155,6 +155,7 @@ final class Inspector implements Monitor {
     if (!heap.objects.hasSource()) {
       census = mayPause || heap.isRising() ? heap.collectAndCount(Census.EXIT) : null;
     } else if (mayPause) {
+      heap.beforeStop();
       heap.stop();
     }
     oldObjects.expect(census, mayPause);

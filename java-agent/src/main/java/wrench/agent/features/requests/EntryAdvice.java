@@ -79,7 +79,7 @@ final class EntryAdvice extends Advice {
     Request current = worker.request();
     if (action == Action.LOCATOR) {
       if (label.startsWith("/") && Visit.httpRequest(worker) != null) {
-        current.name(label + "/*", false);
+        current.locate(label);
       }
       return null;
     }

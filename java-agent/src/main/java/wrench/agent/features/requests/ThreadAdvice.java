@@ -114,6 +114,11 @@ final class ThreadAdvice extends TaskAdvice {
     declared.forget(all);
   }
 
+  @Override
+  protected void forgetWhatWasUnderWay() {
+    notes.forget(true);
+  }
+
   private static final class Subclasses extends Hook {
     Subclasses(ThreadAdvice owner) {
       super(owner, Action.RUN);

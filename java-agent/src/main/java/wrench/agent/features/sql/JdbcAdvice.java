@@ -145,6 +145,11 @@ final class JdbcAdvice extends Advice {
     }
   }
 
+  @Override
+  protected void forgetWhatWasUnderWay() {
+    batches.forget(true);
+  }
+
   private void addToBatch(Object statement, String text) {
     Batch batch = batches.get(statement);
     if (batch == null) {

@@ -26,7 +26,6 @@ import wrench.agent.rewrite.ThreadHooks;
 
 /** Follows every platform thread: its state at each look, and its meters in each interval. */
 final class ThreadMonitor implements Monitor {
-
   private static final int MOST_ROWS_IN_ALL = 20_000;
   private static final int MOST_ROWS_OF_ONE = 600;
   private static final int MOST_ENDED_APART = 500;
@@ -70,7 +69,6 @@ final class ThreadMonitor implements Monitor {
 
   @Override
   public synchronized void start() {
-
     timesWaits = ThreadReading.timeWaits(true);
     for (Thread thread : PlatformThreads.all()) {
       WatchedThread watched = admit(thread, 0);
@@ -96,7 +94,6 @@ final class ThreadMonitor implements Monitor {
 
   @Override
   public long poll(long now) {
-
     clocks.save(false);
     synchronized (this) {
       // Not part of the look's cost: a longer pause would only let more of them pile up.
@@ -171,7 +168,6 @@ final class ThreadMonitor implements Monitor {
   }
 
   private void look(boolean readMeters) {
-
     List<Thread> threads = PlatformThreads.all();
     long at = recording.elapsedNanos();
     round++;
@@ -317,7 +313,6 @@ final class ThreadMonitor implements Monitor {
     if (!countsMissed) {
       return;
     }
-    countsMissed = false;
     long started = ThreadReading.threadsEverStarted();
     look(false);
     if (started > accountedFor) {

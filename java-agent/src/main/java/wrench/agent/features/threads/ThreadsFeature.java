@@ -8,7 +8,6 @@ import wrench.agent.rewrite.ThreadHooks;
 
 /** Each thread's states and meters over time, and who started it. */
 public final class ThreadsFeature implements Feature {
-
   public ThreadsFeature() {}
 
   @Override
@@ -23,7 +22,6 @@ public final class ThreadsFeature implements Feature {
 
   @Override
   public void release() {
-
     ThreadHooks.remove();
   }
 }
