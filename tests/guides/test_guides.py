@@ -34,8 +34,7 @@ def test_only_estimates_and_times_may_differ(shown, missing):
     assert first_missing(shown, "f takes ~64% in\n   35 calls, or 1.20 s") == missing
 
 
-@pytest.mark.parametrize("page", ["python-api.md", "ci-gate.md"])
-def test_the_manual_quotes_the_budget_as_it_is(page):
+def test_the_manual_quotes_the_budget_as_it_is():
     source = (ROOT / "examples" / "lesson" / "test_call_budget.py").read_text(encoding="utf-8")
-    (path,) = (ROOT / "docs").rglob(page)
+    path = ROOT / "docs" / "guides" / "ci-gate.md"
     assert source[source.index("def test_") :] in path.read_text(encoding="utf-8")

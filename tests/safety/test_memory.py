@@ -1,11 +1,12 @@
 """A full stack, a full heap, and more stacks than the budget holds."""
 
+import re
 from itertools import product
 
 import pytest
 
 from tests.safety.agent import counts, facts, hazard, instances, notes, own_stderr, under_agent
-from tests.support import all_jdks, long_term_jdks
+from tests.support import all_jdks, compile_program, long_term_jdks
 
 
 @pytest.mark.parametrize(("mode", "overflows"), [("exact", 2), ("adaptive", 20)])
@@ -106,3 +107,13 @@ def test_reading_samples_of_deep_stacks_does_not_fill_the_heap():
     run = under_agent(hazard("DeepSamples"), jvm=["-Xmx32m", "-XX:+ExitOnOutOfMemoryError"])
     assert run.recording["state"] == "final"
     assert run.row("methods", "descend")["self_cpu_ns"] > 0
+
+
+def test_no_class_of_the_agent_is_first_initialised_while_the_heap_may_be_full(jdk, tmp_path):
+    log = tmp_path / "initialised.log"
+    flags = ["-Xmx1g", f"-Xlog:class+init=info:file={log}"]
+    program = compile_program("heap", "com.example.Leaks")
+    under_agent(program, "mended", 1500, jdk=jdk, jvm=flags, verify=False, include=r"com\..*")
+    _, main, later = log.read_text().partition("Initializing 'com/example/Leaks'")
+    assert main
+    assert re.findall(r"Initializing '(wrench/[^']+)'(?! ?\(no method\))", later) == []

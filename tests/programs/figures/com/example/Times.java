@@ -7,6 +7,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
@@ -150,6 +151,11 @@ public class Times {
           break;
         case "litter":
           for (int i = 0; i < 60; i++) {
+            // The JVM seeds its sampler with each new thread's address. A thread that stays takes
+            // the one that has just been freed, so that the rounds do not repeat one sequence.
+            Thread stays = new Thread(() -> new Semaphore(0).acquireUninterruptibly());
+            stays.setDaemon(true);
+            stays.start();
             all(List.of(new Thread(Times::litterBriefly)));
             litterLong();
           }

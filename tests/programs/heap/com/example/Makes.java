@@ -80,13 +80,14 @@ public final class Makes {
   }
 
   public static void main(String[] args) throws Exception {
+    // First, since it is so brief that a pause of the sampler between two batches would show.
+    strings();
     for (int i = 0; i < 10; i++) {
       small();
       large();
     }
     hot((com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean());
     grids();
-    strings();
     for (int i = 0; i < 600; i++) {
       onItsOwnThread();
     }

@@ -111,7 +111,7 @@ public final class Session {
       }
       ActiveRecording first = newRecording(options, options.delayMillis == 0);
       active = first;
-      SmallHeapWarmUp.runIfHeapIsSmall(first.recording);
+      FullHeapWarmUp.run(first.recording);
       if (selectsClasses()) {
         loaded.rewrite();
       }
