@@ -21,8 +21,7 @@ def java_line(program, *arguments, jdk=None):
 
 def test_mvn_test(tmp_path):
     project = shutil.copytree(ROOT / "tests/programs/maven_project", tmp_path / "my project")
-    quick = {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1"}
-    result = wrench("exec", "--", "mvn", "--batch-mode", "test", cwd=project, env=quick)
+    result = wrench("exec", "--", "mvn", "--batch-mode", "test", cwd=project)
     assert "Tests run: 2, Failures: 0" in result.stdout
     (folder,) = project.glob("mvn-*")
     profile = load(folder)
