@@ -16,7 +16,7 @@ def environment(changes=None):
     """This process's environment, with this checkout importable. A change to None unsets."""
     # Without cached bytecode, each of the many runs would compile wrench again.
     usual = {"PYTHONPATH": ROOT, "COLUMNS": 120, "PYTHONDONTWRITEBYTECODE": None}
-    usual["MAVEN_OPTS"] = "-XX:TieredStopAtLevel=1"  # halves a short build
+    usual["MAVEN_OPTS"] = "-XX:TieredStopAtLevel=1"  # a short build is quicker without C2
     merged = {**os.environ, **usual, **(changes or {})}
     return {name: str(value) for name, value in merged.items() if value is not None}
 
