@@ -195,7 +195,8 @@ def test_the_page_leads_from_route_to_request_to_tree_to_line(run, show):
     report.page.set_viewport_size({"width": 1440, "height": 900})
     report.find(".brief a[href^='#routes']").first.click()
     expect(report.part("Call tree")).to_be_visible()
-    report.page.go_back()
+    # Not Back: the link may lead to the row that is open already, and then adds no history.
+    report.press("Routes")
     report.find(".body .row", has_text="GET /stall").click()
     expect(report.find(".details h2")).to_have_text("GET /stall")
     report.page.reload()
