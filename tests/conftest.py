@@ -15,6 +15,11 @@ for name in ("SIGINT", "SIGQUIT", "SIGHUP"):
     if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
         signal.signal(getattr(signal, name), lambda *_: None)
 
+# Linux shares the cores among sessions first. So a test's hundreds of threads take only their own
+# worker's share, and do not starve a test that runs beside them.
+if "PYTEST_XDIST_WORKER" in os.environ and hasattr(os, "setsid") and os.getsid(0) != os.getpid():
+    os.setsid()
+
 # The same examples on every run, and no clock to fail on a loaded machine.
 settings.register_profile(
     "seeded",
