@@ -3,11 +3,12 @@
 import pytest
 
 from instrumenter.analysis.query import Query
+from instrumenter.profile import Profile
 from instrumenter.reports.style import Style
 from instrumenter.reports.terminal import selection_lines
 from instrumenter.views.selection import select
 from tests.monitors.builder import stuck_bank
-from tests.views.builder import MS
+from tests.views.builder import MS, Builder
 
 
 def drawn(view, style):
@@ -38,6 +39,13 @@ def test_pauses_are_kept_apart_from_concurrent_cycles():
     assert "16 pauses, 16.0 a second, 32.0 ms (3.2% of the time), longest 3.00 ms" in text
     assert "8 concurrent cycles, 8.0 a second, 320 ms\n" in text
     assert [row["kind"] for row in stuck_bank().rows("findings")] == ["deadlock"]
+
+
+def test_a_deadlock_reads_the_same_whichever_thread_was_seen_first():
+    builder = Builder()
+    forward = stuck_bank(builder).rows("findings")
+    builder.data.other["blocks"].rows.reverse()
+    assert Profile(builder.data, None).rows("findings") == forward
 
 
 @pytest.mark.parametrize(

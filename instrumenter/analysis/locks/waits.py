@@ -81,7 +81,9 @@ def deadlocks(profile: Analysis) -> list[list[Block]]:
             cycles[block.recording, block.deadlock][block.thread_id] = block
     ordered = []
     for members in cycles.values():
-        cycle = [members.pop(next(iter(members)))]
+        # The same deadlock reads the same, whichever thread came to it first.
+        first = min(members.values(), key=lambda block: block.thread_name)
+        cycle = [members.pop(first.thread_id)]
         while members:
             owner = cycle[-1].owner_id
             cycle.append(members.pop(owner) if owner in members else members.popitem()[1])
