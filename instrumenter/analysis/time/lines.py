@@ -30,6 +30,7 @@ def line_figures(profile: Analysis, threads: set[int]) -> list[LineFigures]:
     frames, lines_at = profile.data.frames, profile.whole.once(_innermost_frames)
     paths, path_of = shown_stacks(profile, "folded").paths
     methods: defaultdict[int, dict[int | None, LineFigures]] = defaultdict(dict)
+    unsampled: dict[int, LineFigures] = {}
     for leaf in self_times(profile):
         if leaf.thread not in threads or not isinstance(leaf.subject, int) or not leaf.wall_ns:
             continue
@@ -39,22 +40,27 @@ def line_figures(profile: Analysis, threads: set[int]) -> list[LineFigures]:
             # A crowded machine stretches a library call, and is not what the line does.
             marker = None if leaf.marker == NO_CORE else leaf.marker
             callee = marker or paths.steps[path_of[leaf.stack]][1]
-        figures = methods[method].setdefault(line, LineFigures(method, line))
+        if leaf.has_line:
+            figures = methods[method].setdefault(line, LineFigures(method, line))
+        else:
+            figures = unsampled.setdefault(method, LineFigures(method, None))
         figures.wall_ns += leaf.wall_ns
         figures.cpu_ns = plus(figures.cpu_ns, leaf.cpu_ns)
         figures.idle_ns += idle_ns(profile, leaf)
         figures.samples += leaf.samples
         if isinstance(callee, str):
             figures.callees[callee] += leaf.wall_ns
-    for lines in methods.values():
-        if None in lines and not lines[None].samples:
-            _share_unsampled(lines)
+    for method, rest in unsampled.items():
+        _share_unsampled(rest, list(methods[method].values()))
+        lineless = methods[method].setdefault(None, LineFigures(method, None))
+        lineless.wall_ns += rest.wall_ns
+        lineless.cpu_ns = plus(lineless.cpu_ns, rest.cpu_ns)
+        lineless.idle_ns += rest.idle_ns
     return [figures for lines in methods.values() for figures in lines.values() if figures.wall_ns]
 
 
-def _share_unsampled(lines: dict[int | None, LineFigures]) -> None:
+def _share_unsampled(rest: LineFigures, known: list[LineFigures]) -> None:
     """Calls that no sample fell in are taken to be like those that one did."""
-    rest, known = lines[None], [each for each in lines.values() if each.line is not None]
     on_cpu = share_out(rest.cpu_ns or 0, [each.cpu_ns or 0 for each in known])
     waits = [each.wall_ns - (each.cpu_ns or 0) for each in known]
     waited = share_out(rest.wall_ns - (rest.cpu_ns or 0), waits)
