@@ -62,8 +62,9 @@ final class EventLoopAdvice extends TaskAdvice {
         if (isRunning(worker, task)) {
           return null;
         }
+        // An early timer keeps its note, but may fall due before Netty reads the clock itself.
         boolean early = timer.has(task) && (Long) delay.on(worker, task) > 0;
-        return early ? null : resume(worker, notes.take(task), task);
+        return resume(worker, early ? notes.get(task) : notes.take(task), task);
       case ENQUEUE:
         note(worker, task, System.nanoTime());
         return inPool(worker);
