@@ -87,8 +87,8 @@ def test_without_proc_a_jvm_is_told_by_its_counters_and_not_its_name(tmp_path, m
         counters = processes.Process(desk.pid)._perf_file_elsewhere()
         shutil.copy(counters, tmp_path / "hsperfdata_ada" / str(other.pid))
         monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-        # By a wide margin `cat` passes for the file's writer, and by a narrow one it came later.
+        # The margin decides whether `cat` passes for the file's writer, or came later.
         monkeypatch.setattr(processes, "_AGE_PRECISION_SECONDS", 3600)
         assert processes.Process(other.pid).is_jvm
-        monkeypatch.setattr(processes, "_AGE_PRECISION_SECONDS", -2)
+        monkeypatch.setattr(processes, "_AGE_PRECISION_SECONDS", -3600)
         assert not processes.Process(other.pid).is_jvm

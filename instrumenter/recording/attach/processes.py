@@ -218,6 +218,7 @@ def _wrote_counters(pid: int, path: Path) -> bool:
     """
     if sys.platform == "win32":
         return True
+    now = time.time()  # first, so that a slow `ps` can only make the process seem older
     listed = subprocess.run(["ps", "-p", str(pid), "-o", "stat=,etime="], capture_output=True)
     found = re.match(rb"\s*[^Z\s]\S*\s+(?:(?:(\d+)-)?(\d+):)?(\d+):(\d+)", listed.stdout)
     began_ms = read_counters(path).get("sun.rt.createVmBeginTime")
@@ -225,4 +226,4 @@ def _wrote_counters(pid: int, path: Path) -> bool:
         return False
     days, hours, minutes, seconds = (int(part or 0) for part in found.groups())
     age = ((days * 24 + hours) * 60 + minutes) * 60 + seconds
-    return time.time() - age <= began_ms / 1000 + _AGE_PRECISION_SECONDS
+    return now - age <= began_ms / 1000 + _AGE_PRECISION_SECONDS

@@ -31,7 +31,7 @@ final class TimingMonitor implements Monitor {
       renewAt = now + Math.max(2 * PERIOD_NANOS, 200 * (ThreadMeters.ownWorkNanos() - before));
     }
     if (recording.shutdownSeenAt == 0 && Shutdowns.inProgress()) {
-      recording.shutdownSeenAt = now;
+      recording.shutdownSeenAt = System.nanoTime();
     }
     calibrate();
     return recording.elapsedNanos() < Pace.YOUNG_NANOS ? PERIOD_NANOS : Pace.relaxed(now);
