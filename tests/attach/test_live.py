@@ -85,10 +85,10 @@ class Terminal:
                     await reached.wait()
 
 
-def drive(app, script):
+def drive(app, script, width=80):
     async def run():
         terminal = Terminal(app)
-        options = {"size": (80, 24), "notifications": True, "message_hook": terminal.hear}
+        options = {"size": (width, 24), "notifications": True, "message_hook": terminal.hear}
         async with app.run_test(**options):
             await script(terminal)
 
@@ -209,17 +209,18 @@ def test_threads_locks_and_gc_show_a_deadlock_and_collections():
         await terminal.press("4", then=r"Object +\S*Desk\.takeBoth")
         await terminal.press("t", then=r"(?s)clerk-\d.*clerk-\d")
         await terminal.press("escape", "enter", then=r"(?s)waits.*clerk-\d.*clerk-\d")
-        collect_until(3)
-        await terminal.press("5", then=r"(?s)3 pauses.*collections a second.*█.*heap used")
-        await terminal.press("right", then="0 pauses")
+        young, full = collect()
+        await terminal.press("5", then=rf"(?s) {full} pauses.*collections a second.*█.*heap used")
+        await terminal.press("right", then=f" {young} pause")
         await terminal.press("left", "3", "escape", "escape", "c", then="Cleared")
-        collect_until(4)
-        await terminal.press("5", then="4 pauses")
+        await terminal.press("5", then=f" {collect()[1]} pauses")
 
-    def collect_until(count):
-        """The JVM skips a collection while any thread is in native code that pins an array."""
-        while int(desk.ask("collections")) < count:
-            desk.ask("gc")
+    def collect():
+        """While native code pins an array, the JVM collects only the young, and that later."""
+        young = full = 0
+        while full < young + 3:
+            young, full = map(int, desk.ask("gc").split())
+        return young, full
 
     quiet_heap = "-XX:+UseSerialGC", "-Xms1g", "-Xmn800m", "-XX:MetaspaceSize=200m"
     with server(*quiet_heap) as desk, instrumenter.attach(desk.pid, CONFIG) as session:

@@ -80,8 +80,9 @@ def test_a_window_past_the_end_says_so(acts):
     assert "--from" in acts.profile.rows(from_ns=10**15).why_empty
 
 
-def test_the_slow_line_is_first_with_its_code(acts):
-    row = acts.profile.rows("lines", match="second", source=SOURCES)[0]
+def test_the_slow_line_has_the_most_cpu_time_and_its_code(acts):
+    # Not by wall time: the flight recorder cannot tell on which line a wait for a core was.
+    row = acts.profile.rows("lines", match="second", source=SOURCES, sort="self_cpu_ns")[0]
     assert row["source"].endswith("// the slow line")
     assert row["mostly_in"] == "java.lang.String.format(…)"
 

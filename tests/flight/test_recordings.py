@@ -12,6 +12,7 @@ from tests.support.async_profiler import async_profiler_library
 from tests.support.cache import scratch_folder
 
 MS = 1_000_000
+HOLD_AND_COOL = 1700 * MS
 WRITERS = [8, *(jdk.major for jdk in all_jdks()), "async-profiler"]
 
 
@@ -49,13 +50,14 @@ def path(kiln):
 def test_samples_give_times_and_no_counts(profile):
     (heat,) = profile.rows(match="heat")
     assert (heat["calls"], heat["estimated"], list(heat["threads"])) == (None, True, ["main"])
-    # On a crowded machine the recorder skips most of its samples.
-    assert 0 < heat["cpu_ns"] < 1000 * MS
+    # On a crowded machine the recorder skips samples, and takes a wait for a core for CPU time.
+    assert 0 < heat["cpu_ns"] < profile.recordings[0]["duration_ns"] - HOLD_AND_COOL
     assert profile.warnings == []
 
 
-def test_the_slow_line_is_first(profile):
-    row = profile.rows("lines", match="heat", source=ROOT / "tests" / "programs" / "flight")[0]
+def test_the_slow_line_has_the_most_cpu_time(profile):
+    source = ROOT / "tests" / "programs" / "flight"
+    row = profile.rows("lines", match="heat", source=source, sort="self_cpu_ns")[0]
     assert row["source"].endswith("// the slow line")
 
 

@@ -38,8 +38,9 @@ def opened(chromium, trace):
             route.fulfill(status=404)
 
     with chromium.new_context(service_workers="block", offline=True) as context:
+        context.set_default_timeout(PATIENCE_MS)
         context.route("**/*", answer)
         page = context.new_page()
         page.goto("http://localhost/")
-        page.wait_for_function("() => window.app?.trace", timeout=PATIENCE_MS)
+        page.wait_for_function("() => window.app?.trace")
         yield (lambda sql: [tuple(row) for row in json.loads(page.evaluate(_QUERY, sql))]), page

@@ -118,6 +118,8 @@ def test_the_focus_never_falls_out_of_the_page(show, shop_page):
 
     press(report.find(".follow a").nth(1))
     press(report.part("Callees").get_by_role("link"))
+    expect(report.find(".details h2")).to_have_text("Cart.check()")
+    expect(report.find("main :focus, main:focus")).to_be_visible()
     press(report.page.get_by_role("link", name="Find in the flame graph"))
     expect(report.find(".flame")).to_be_focused()
     report.keys("Enter")

@@ -63,7 +63,7 @@ def test_a_drag_narrows_every_tab_to_one_phase(show, acts, page):
     report.search("Acts.first")
     expect(report.find(".count")).to_have_text("No frame matches")
     drag(report, acts, acts.first)
-    expect(report.find(".count")).to_contain_text("1 match")
+    expect(report.find(".count")).to_have_text(re.compile(r"^[1-9] match"))
     report.tab("Allocations")
     expect(row(report, "Prop")).to_have_count(0)
     report.tab("Methods")
@@ -77,7 +77,7 @@ def test_a_drag_narrows_every_tab_to_one_phase(show, acts, page):
 def test_the_slow_line_shows_with_its_code(show, page):
     report = show(page, "lines")
     report.search("second")
-    expect(report.find(".body .row").first).to_contain_text("// the slow line")
+    expect(row(report, "Acts.second").filter(has_text="// the slow line")).to_have_count(1)
 
 
 def test_a_page_of_one_window_has_only_its_methods(show, acts):

@@ -144,12 +144,19 @@ def test_the_recorder_starts_for_lasting_contention_but_not_for_a_burst(program,
         print("release", file=jvm.stdin, flush=True)
         return json.loads(jvm.stdout.readline())
 
+    def recorder_runs_after_a_moment():
+        """It waits for no snapshot, since those grow too rare for two busy seconds in a row."""
+        print("brief", 32, file=jvm.stdin, flush=True)
+        time.sleep(0.25)
+        print("release", file=jvm.stdin, flush=True)
+        return json.loads(jvm.stdout.readline())
+
     agent = agent_flag(path, mode="off", interval=50)
     with running([default_jdk().tool("java"), agent, *program("Crowd").java_arguments]) as jvm:
         assert not recorder_runs_after(32)
         # The agent judges contention a second at a time, and wants two such seconds.
         assert not recorder_runs_after(1, wait_ns=2200 * MS)
-        eventually(lambda: recorder_runs_after(32))
+        eventually(recorder_runs_after_a_moment)
         assert jvm.communicate() == ("", "")
     assert not agent_errors(path)
 

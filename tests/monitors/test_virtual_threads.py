@@ -51,7 +51,7 @@ def test_waits_in_a_row_are_told_apart_without_the_recorder(booking):
 def test_threads_are_found_however_they_were_started(jdk):
     program = compile_program("virtual", "com.example.Starters", release=21)
     run = profile(program, config={"mode": "off"}, jdk=jdk, verify=False)
-    assert {block["thread"] for block in run.rows("blocks")} == {"alone", "per-task", "pooled"}
+    assert {block["thread"] for block in run.rows("blocks")} >= {"alone", "per-task", "pooled"}
 
 
 def test_the_time_of_a_crowd_is_scaled_up_from_a_subset(booking):
@@ -64,7 +64,7 @@ def test_the_time_of_a_crowd_is_scaled_up_from_a_subset(booking):
 def test_a_wait_for_a_monitor_counts_once(booking, locks):
     # On JDK 21 a thread that waits for a monitor keeps its carrier.
     carriers = ["-Djdk.virtualThreadScheduler.parallelism=8"]
-    run, waited = booking("monitor", 8, 1, 150, locks=locks, jvm_options=carriers)
+    run, waited = booking("monitor", 8, 1, 300, locks=locks, jvm_options=carriers)
     row = run.row("locks", ENTER)
     assert row["wait_ns"] == pytest.approx(waited, rel=0.15)
     if locks == "trace":

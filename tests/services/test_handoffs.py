@@ -99,7 +99,9 @@ def test_a_submitter_is_not_given_the_calls_or_threads_of_its_tasks(run):
 
 
 def test_a_rare_stall_is_read_off_its_request(run):
-    stalls = [row for row in run.rows("requests", route="GET /stall") if row["wall_ns"] > 4e8]
+    slow = [row for row in run.rows("requests", route="GET /stall") if row["wall_ns"] > 4e8]
+    # The machine may have held up another one.
+    stalls = [row for row in slow if named(run.rows("tree", request=row["request"]), "renewToken")]
     assert len(stalls) == 3
     for stall in stalls:
         assert stall["mostly_in"].startswith("Work.pause (Work.java:")

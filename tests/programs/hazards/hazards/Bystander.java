@@ -83,13 +83,16 @@ public class Bystander {
     }
   }
 
-  static String fill(File file) {
-    try (OutputStream out = new FileOutputStream(file)) {
-      for (byte[] block = new byte[1 << 20]; ; ) {
-        out.write(block);
+  /** The agent takes this lock to release its reserve, which the loop would else take too. */
+  static String fill(File file) throws ClassNotFoundException {
+    synchronized (Class.forName("java.lang.Shutdown")) {
+      try (OutputStream out = new FileOutputStream(file)) {
+        for (byte[] block = new byte[1 << 20]; ; ) {
+          out.write(block);
+        }
+      } catch (IOException full) {
+        return "full";
       }
-    } catch (IOException full) {
-      return "full";
     }
   }
 

@@ -43,9 +43,13 @@ public final class Makes {
     }
   }
 
-  static void strings() {
+  /** Slowly, so that a pause of the sampler between two batches is a small part of it. */
+  static void strings() throws InterruptedException {
     for (int i = 0; i < 4000; i++) {
       sink = "s".repeat(50_000);
+      if (i % 5 == 0) {
+        Thread.sleep(1);
+      }
     }
   }
 
@@ -80,7 +84,6 @@ public final class Makes {
   }
 
   public static void main(String[] args) throws Exception {
-    // First, since it is so brief that a pause of the sampler between two batches would show.
     strings();
     for (int i = 0; i < 10; i++) {
       small();

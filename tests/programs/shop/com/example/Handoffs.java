@@ -74,12 +74,14 @@ public final class Handoffs {
     server.on("/delayed", Handoffs::delayed);
     server.on("/lock", Handoffs::locked);
     server.http.createContext("/later", exchange -> FOR_THE_STRANGER.add(() -> answer(exchange)));
+    // First, while the agent can still afford to walk each stack.
+    Load.send(server.port(), rounds, "/pool");
+    Load.send(server.port(), rounds, "/queue");
     Load.send(
         server.port(),
         rounds,
         "/direct/#/items/123e4567-e89b-12d3-a456-426614174000;jsessionid=hunter2?token=hunter2",
         "/hot",
-        "/pool",
         "/shared-a",
         "/shared-b",
         "/full",
@@ -91,7 +93,6 @@ public final class Handoffs {
         "/background",
         "/fail",
         "/later");
-    Load.send(server.port(), rounds, "/queue");
     server.http.createContext("/closed", HttpExchange::close);
     try (Socket client = new Socket("127.0.0.1", server.port())) {
       client.getOutputStream().write("GET /closed HTTP/1.0\r\n\r\n".getBytes("ASCII"));
@@ -137,6 +138,7 @@ public final class Handoffs {
   }
 
   static void pooledTask() {
+    Work.pause(10);
     Work.steps(4);
   }
 

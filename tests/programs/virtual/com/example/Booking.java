@@ -4,6 +4,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import jdk.jfr.FlightRecorder;
 
@@ -47,6 +48,8 @@ public class Booking {
     int threads = Integer.parseInt(args[1]);
     int turns = Integer.parseInt(args[2]);
     int millis = Integer.parseInt(args[3]);
+    // Start-up would make one long gap between samples, and all the waits begin in the same gap.
+    Thread.startVirtualThread(() -> LockSupport.parkNanos(400_000_000)).join();
     CountDownLatch started = new CountDownLatch(threads);
     try (ExecutorService pool = Executors.newVirtualThreadPerTaskExecutor()) {
       // With no time to a turn, main makes the queue.

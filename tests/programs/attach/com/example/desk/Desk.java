@@ -67,12 +67,9 @@ public final class Desk {
         return "deadlocked";
       case "gc":
         System.gc();
-        return "collected";
-      case "collections":
-        return ""
-            + ManagementFactory.getGarbageCollectorMXBeans().stream()
-                .mapToLong(bean -> bean.getCollectionCount())
-                .sum();
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+            .map(bean -> "" + bean.getCollectionCount())
+            .collect(Collectors.joining(" "));
       case "exit":
         System.exit(Integer.parseInt(words[1]));
         return null;
