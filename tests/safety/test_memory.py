@@ -109,11 +109,16 @@ def test_reading_samples_of_deep_stacks_does_not_fill_the_heap():
     assert run.row("methods", "descend")["self_cpu_ns"] > 0
 
 
-def test_no_class_of_the_agent_is_first_initialised_while_the_heap_may_be_full(jdk, tmp_path):
+@pytest.mark.parametrize("options", [{"entry_points": r".*\.login"}, {"mode": "sample"}], ids=str)
+def test_no_class_of_the_agent_is_first_initialised_while_the_heap_may_be_full(
+    jdk, options, tmp_path
+):
     log = tmp_path / "initialised.log"
     flags = ["-Xmx1g", f"-Xlog:class+init=info:file={log}"]
     program = compile_program("heap", "com.example.Leaks")
-    under_agent(program, "mended", 1500, jdk=jdk, jvm=flags, verify=False, include=r"com\..*")
+    under_agent(
+        program, "mended", 1500, jdk=jdk, jvm=flags, verify=False, include=r"com\..*", **options
+    )
     _, main, later = log.read_text().partition("Initializing 'com/example/Leaks'")
     assert main
     assert re.findall(r"Initializing '(wrench/[^']+)'(?! ?\(no method\))", later) == []

@@ -18,16 +18,26 @@ import wrench.agent.output.ProfileFile;
 final class FullHeapWarmUp {
   private static final long SMALL_HEAP_BYTES = 256L << 20;
 
-  /** Those with a static initialiser that the monitors and the writer would meet first. */
+  /**
+   * Those with a static initialiser that a monitor, a hook or the writer would meet first; a test
+   * finds any that is missing. A class named {@code $1} holds javac's table for a switch.
+   */
   private static final List<String> LATER_CLASSES =
       List.of(
           "wrench.agent.core.Calibration$Counted",
+          "wrench.agent.core.CallTimer",
           "wrench.agent.core.FrameSource$Role",
           "wrench.agent.core.Ledger",
+          "wrench.agent.core.PlainRow",
+          "wrench.agent.core.ProbeCosts",
           "wrench.agent.core.SampledStack$1",
           "wrench.agent.features.locks.WaitKind",
+          "wrench.agent.features.requests.EventLoopAdvice$1",
+          "wrench.agent.features.requests.PoolAdvice$1",
+          "wrench.agent.features.requests.ThreadAdvice$1",
           "wrench.agent.features.threads.ThreadTables",
           "wrench.agent.hotspot.VirtualThreads",
+          "wrench.agent.routes.Request",
           "wrench.agent.routes.RouteTables");
 
   private FullHeapWarmUp() {}
