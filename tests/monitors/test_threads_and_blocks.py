@@ -131,6 +131,12 @@ def test_each_monitor_can_be_switched_off(program):
 def test_the_recorder_starts_for_lasting_contention_but_not_for_a_burst(program, tmp_path):
     path, rounds = tmp_path / "crowd.wrench", itertools.count()
 
+    def recorder_runs_after_holding(name, threads, hold):
+        print(name, threads, file=jvm.stdin, flush=True)
+        hold()
+        print("release", file=jvm.stdin, flush=True)
+        return json.loads(jvm.stdout.readline())
+
     def recorder_runs_after(threads, wait_ns=0):
         """The threads stay blocked until the agent has seen each of them wait that long."""
         name = f"round-{next(rounds)}"
@@ -139,24 +145,15 @@ def test_the_recorder_starts_for_lasting_contention_but_not_for_a_burst(program,
             blocks = (row for row in table(run, "blocks") if row["thread_name"] == name)
             return len({row["thread_id"] for row in blocks if row["wait_ns"] >= wait_ns}) == threads
 
-        print(name, threads, file=jvm.stdin, flush=True)
-        snapshot_where(path, seen)
-        print("release", file=jvm.stdin, flush=True)
-        return json.loads(jvm.stdout.readline())
-
-    def recorder_runs_after_a_moment():
-        """It waits for no snapshot, since those grow too rare for two busy seconds in a row."""
-        print("brief", 32, file=jvm.stdin, flush=True)
-        time.sleep(0.25)
-        print("release", file=jvm.stdin, flush=True)
-        return json.loads(jvm.stdout.readline())
+        return recorder_runs_after_holding(name, threads, lambda: snapshot_where(path, seen))
 
     agent = agent_flag(path, mode="off", interval=50)
     with running([default_jdk().tool("java"), agent, *program("Crowd").java_arguments]) as jvm:
         assert not recorder_runs_after(32)
         # The agent judges contention a second at a time, and wants two such seconds.
         assert not recorder_runs_after(1, wait_ns=2200 * MS)
-        eventually(recorder_runs_after_a_moment)
+        # Not until a snapshot, since those grow too rare for two busy seconds in a row.
+        eventually(lambda: recorder_runs_after_holding("brief", 32, lambda: time.sleep(0.25)))
         assert jvm.communicate() == ("", "")
     assert not agent_errors(path)
 
