@@ -213,12 +213,12 @@ def test_threads_locks_and_gc_show_a_deadlock_and_collections():
         await terminal.press("5", then=rf"(?s) {full} pauses.*collections a second.*█.*heap used")
         await terminal.press("right", then=f" {young} pause")
         await terminal.press("left", "3", "escape", "escape", "c", then="Cleared")
-        await terminal.press("5", then=f" {collect()[1]} pauses")
+        await terminal.press("5", then=f" {collect(beyond=full)[1]} pauses")
 
-    def collect():
+    def collect(beyond=0):
         """While native code pins an array, the JVM collects only the young, and that later."""
         young = full = 0
-        while full < young + 3:
+        while full < young + 3 or full <= beyond:
             young, full = map(int, desk.ask("gc").split())
         return young, full
 
