@@ -19,8 +19,8 @@ final class FullHeapWarmUp {
   private static final long SMALL_HEAP_BYTES = 256L << 20;
 
   /**
-   * Those with a static initialiser that a monitor, a hook or the writer would meet first; a test
-   * finds any that is missing. A class named {@code $1} holds javac's table for a switch.
+   * Those with a static initialiser that a monitor, a hook or the writer would meet first. A class
+   * named {@code $1} holds javac's table for a switch.
    */
   private static final List<String> LATER_CLASSES =
       List.of(
