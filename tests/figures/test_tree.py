@@ -65,6 +65,26 @@ def test_each_threads_self_times_add_up_to_its_total_under_every_filter(threads,
                 assert own <= (row.get("wall_ns", own) or 0) <= clocks[0]
 
 
+_MEASURED = [MAIN, "a.Slow.f", "a.Slow.g"]
+_CUT_PATHS = st.lists(st.sampled_from([*_MEASURED, "-x.Lib.run"]), min_size=1, max_size=3)
+
+
+@given(st.lists(st.tuples(_CUT_PATHS, _NANOS, _NANOS, _NANOS), min_size=1, max_size=4))
+def test_a_sample_that_lost_its_callers_changes_no_measured_time(samples):
+    def rows(samples):
+        builder = Builder("adaptive", sampling={"source": "async-profiler"})
+        builder.call(MAIN, wall=9 * MS, cpu=MS).call(f"{MAIN} a.Slow.f", wall=7 * MS, cpu=2 * MS)
+        builder.call(f"{MAIN} a.Slow.f a.Slow.g", wall=5 * MS, cpu=3 * MS)
+        data = builder.data
+        data.threads[0] = data.threads[0]._replace(wall_ns=90 * MS, cpu_ns=50 * MS)
+        by_stack = {builder.stack(" ".join(["[truncated]", *p])): times for p, *times in samples}
+        data.samples += [model.Sample(0, stack, 1, *times) for stack, times in by_stack.items()]
+        fields = "method", "self_wall_ns", "self_cpu_ns", "wall_ns", "cpu_ns", "estimated"
+        return [[row[field] for field in fields] for row in builder.profile().rows()]
+
+    assert rows(samples) == rows([])
+
+
 def test_clocks_give_the_total_and_samples_the_proportions():
     samples = [(f"{MAIN} a.Hot.f", 30, 30, 0), (f"{MAIN} a.Hot.g", 10, 10, 5)]
     rows = named(hot_profile(1000 * MS, 400 * MS, samples).rows())

@@ -108,14 +108,18 @@ def spans_of(profile: Analysis, index: StackIndex, seen: Observations) -> tuple[
         if site.method in seen.measured:
             key = key_of(site.stack)[0], profile.same_method[site.method]
             spans.setdefault(key, Span()).sites.append(site)
-    shared = [span for span in spans.values() if span.is_shared]
-    largest = max(shared, key=lambda span: span.clocks[0], default=spans[_ROOT])
+    # For a stack with unknown callers: the span with most time to share, in all and by method.
+    likeliest: dict[int | None, Span] = {}
+    for (_, method), span in sorted(spans.items(), key=lambda each: _likelihood(each[1])):
+        likeliest[method] = span
+        if span.is_shared:
+            likeliest[None] = span
 
     def span_at(stack: int) -> Span:
         callers, _ = key = key_of(stack)
         is_cut = index.rootless[index.path_of[stack]] and index.innermost[stack] is not None
         if is_cut and (key == _ROOT or key not in spans):
-            return largest  # its callers are unknown, and that is where most time is
+            return likeliest.get(key[1], likeliest[None])
         while key not in spans:  # as for a call that began before the recording
             key = (callers, callers[-1]) if callers else _ROOT
             callers = callers[:-1]
@@ -127,3 +131,7 @@ def spans_of(profile: Analysis, index: StackIndex, seen: Observations) -> tuple[
     for sample in seen.samples:
         span_at(sample.stack).samples.append(sample)
     return spans.pop(_ROOT), list(spans.values())
+
+
+def _likelihood(span: Span) -> tuple[bool, int]:
+    return span.is_shared, span.clocks[0]
