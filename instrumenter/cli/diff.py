@@ -52,8 +52,8 @@ def command(
             "--view",
             "-v",
             metavar="VIEW",
-            help="methods, sites, tree, allocations, allocation-sites, routes, sql, survivors or "
-            "thread-starts.  [default: methods; with --per, routes]",
+            help="methods, sites, tree, lines, allocations, allocation-sites, routes, requests, "
+            "sql, survivors or thread-starts.  [default: methods; with --per, routes]",
         ),
     ] = None,
     format_name: Annotated[

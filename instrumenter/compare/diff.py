@@ -1,10 +1,8 @@
 """Compares two profiles row by row, matching generated names across the runs."""
 
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import compress
-from typing import NamedTuple
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.frames import function_names
@@ -14,63 +12,27 @@ from instrumenter.analysis.names import stable_name
 from instrumenter.analysis.paths import PathTable
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.routes.parts import chosen_work
-from instrumenter.analysis.routes.totals import records_sql, route_totals
+from instrumenter.analysis.routes.totals import route_totals
 from instrumenter.analysis.totals import known_sum, percent, plus
 from instrumenter.analysis.warnings import warnings_of
 from instrumenter.compare import noise
 from instrumenter.compare.allocated import Allocated, allocated
 from instrumenter.compare.common_ground import comparable, has_recorded, survivor_noise
+from instrumenter.compare.figures import (
+    FIGURES,
+    NOTES,
+    PLACES,
+    SIDES,
+    Figure,
+    columns,
+    compared_rows,
+    measures,
+)
 from instrumenter.compare.noise import NOISE_PERCENT
 from instrumenter.errors import WrenchError
 from instrumenter.model.units import format_time
 from instrumenter.views.selection import Selection, check_query, select
-from instrumenter.views.view import ESTIMATE_COLUMNS, Column, Kind, View, find_view
-
-SIDES = ("before", "after")
-
-
-class Figure(NamedTuple):
-    field: str
-    kind: Kind
-    title: str | None = None  # None keeps it out of tables, and out of a row's `change`
-
-    @property
-    def percent_field(self) -> str:
-        return f"delta_{self.field.removesuffix('_ns')}_percent"
-
-
-_CALLS = Figure("calls", "count", "calls")
-_INSTANCES = (Figure("count", "count", "count"), Figure("bytes", "bytes", "bytes"))
-FIGURES = {
-    "methods": (
-        _CALLS,
-        Figure("self_wall_ns", "time", "self wall"),
-        Figure("self_cpu_ns", "time"),
-        Figure("wall_ns", "time"),
-        Figure("cpu_ns", "time"),
-        Figure("thrown", "count"),
-    ),
-    "sites": (_CALLS, Figure("wall_ns", "time", "wall"), Figure("cpu_ns", "time")),
-    "tree": (
-        _CALLS,
-        Figure("wall_ns", "time", "wall"),
-        Figure("self_wall_ns", "time"),
-        Figure("cpu_ns", "time"),
-    ),
-    "routes": (
-        Figure("statements", "count", "statements"),
-        Figure("wall_ns", "time", "wall"),
-        Figure("cpu_ns", "time", "cpu"),
-        Figure("allocated_bytes", "bytes"),
-        Figure("requests", "count"),
-        Figure("failed", "count"),
-    ),
-    "sql": (Figure("count", "count", "count"), Figure("wall_ns", "time", "wall")),
-    "allocations": _INSTANCES,
-    "allocation-sites": _INSTANCES,
-    "survivors": (Figure("bytes", "bytes", "alive"), Figure("growth_bytes", "bytes", "growth")),
-    "thread-starts": (Figure("count", "count", "count"),),
-}
+from instrumenter.views.view import View, find_view
 
 
 class Comparison:
@@ -98,13 +60,14 @@ class Comparison:
         compared = View(
             name=f"diff-{base.name}",
             title=base.title,
-            columns=tuple(_columns(base, self.per_request)),
+            columns=tuple(columns(base, self.per_request)),
             name_field=base.name_field,
             rows=partial(self._changed_rows, base),
             why_empty=partial(self._why_empty, base),
             sort=("impact",),
             options=base.options,
             complete=_complete,
+            notes=lambda *_: [NOTES[base.name]] if base.name in NOTES else [],
             arrange=base.arrange,
         )
         return select(self.after, compared, query)
@@ -192,11 +155,11 @@ class Comparison:
         for position, profile in enumerate((self.before, self.after)):
             side = SIDES[position]
             above: list[int] = []
-            for source in base.rows(profile, query):
+            for source in compared_rows(base, profile, query):
                 name, stack = stable_name(source[base.name_field]), source.get("stack")
                 path = self._paths[position][stack] if isinstance(stack, int) else None
-                if base.name == "sql":
-                    path = source["route"]
+                if base.name in PLACES:
+                    path = source[PLACES[base.name]]
                 if "depth" in source:  # a node of the tree is known by its parent
                     del above[source["depth"] :]
                     path = above[-1] if above else None
@@ -206,13 +169,14 @@ class Comparison:
                     row["depth"], row["parent"] = source["depth"], path
                     above.append(row["index"])
                 row[base.name_field] = row[query.group_by or base.name_field] = name
-                row["route"] = source.get("route")
+                row.update((field, source.get(field)) for field in PLACES.values())
+                row[f"{side}_request"] = source.get("request")
                 if side not in row["sides"]:
                     row["sides"] += (side,)
                 # Of the stacks that differ only in their lines, the later side's busiest is shown.
-                rank = position, source[figures[0].field] or 0
-                if rank > row.get("rank", ()):
-                    row["rank"], row["stack"], row["profile"] = rank, stack, profile
+                weight = position, source[figures[0].field] or 0
+                if weight > row.get("weight", ()):
+                    row["weight"], row["stack"], row["profile"] = weight, stack, profile
                 for figure in figures:
                     field = f"{side}_{figure.field}"
                     row[field] = plus(row.get(field), source[figure.field])
@@ -242,7 +206,7 @@ class Comparison:
                 is_uncounted = is_sampled and figure.kind == "count"
                 row[field] = None if is_uncounted else absent
                 # Samples can miss a row altogether, so its absence is an estimate too.
-                if "sample" in profile.modes or is_sampled or base.name == "survivors":
+                if "sample" in profile.modes or is_sampled or base.name in ("lines", "survivors"):
                     row["estimated_fields"].update((field, delta, figure.percent_field))
             is_nested = base.name == "tree" and figure.field in ("wall_ns", "cpu_ns")
             parts = (row[field] for row in rows if not (is_nested and row["depth"]))
@@ -271,7 +235,8 @@ class Comparison:
                 least = noise.sampled_time(before, after, self._sample_ns)
             elif figure.kind == "time":
                 calls = min(_times_run(row, side) for side in SIDES)
-                least = noise.measured_time(before, after, calls, self._total_ns)
+                total_ns = 0 if base.name == "requests" else self._total_ns
+                least = noise.measured_time(before, after, calls, total_ns)
             elif figure.field in row.get("once", ()):
                 least = abs(delta)
             elif base.name == "survivors":
@@ -303,41 +268,6 @@ class Comparison:
 
 def _times_run(row: Row, side: str) -> int:
     return next(filter(None, (row.get(f"{side}_{n}") for n in ("calls", "requests", "count"))), 0)
-
-
-def measures(profile: Analysis, view: str, field: str) -> bool:
-    """Whether a row that a profile lacks had none of this figure, rather than an unknown amount."""
-    if view in ("routes", "sql"):
-        return records_sql(profile) or (view == "routes" and field != "statements")
-    if view in ("survivors", "thread-starts"):
-        return True  # unless both sides recorded them, there is no row
-    blind = {"off"}
-    if field in ("calls", "thrown"):
-        blind.add("sample")
-    if field.endswith("_ns") or view.endswith(("sites", "tree")):
-        blind.add("count")
-    return not profile.modes & blind
-
-
-def _columns(base: View, per_request: bool) -> Iterator[Column]:
-    yield Column("change", "text", "change")
-    yield from (column for column in base.columns if column.field == "depth")
-    if base.name == "sql" or (per_request and base.name != "routes"):
-        yield Column("route", "text", "route")
-    kind = next(column.kind for column in base.columns if column.field == base.name_field)
-    yield Column(base.name_field, kind, base.name_field)
-    for position, figure in enumerate(FIGURES[base.name]):
-        field, kind, title = figure
-        spare = 2 * position
-        yield Column(f"before_{field}", kind, title and f"{title} before", spare=spare + 2)
-        yield Column(f"after_{field}", kind, title and f"{title} after", spare=spare + position)
-        yield Column(f"delta_{field}", kind, title and f"{title} +/-", signed=True)
-        yield Column(
-            figure.percent_field, "percent", title and f"{title} %", spare=spare + 1, signed=True
-        )
-    yield Column("impact", "ratio")
-    yield from ESTIMATE_COLUMNS
-    yield from (column for column in base.columns if column.kind == "stack")
 
 
 def _change(row: Row, figures: tuple[Figure, ...]) -> str:

@@ -9,7 +9,8 @@ from instrumenter.analysis.query import Query, Row, unknown_choice
 from instrumenter.analysis.time.methods import method_figures
 from instrumenter.analysis.totals import known_sum
 from instrumenter.compare.allocated import allocated_by
-from instrumenter.compare.diff import Comparison, measures
+from instrumenter.compare.diff import Comparison
+from instrumenter.compare.figures import measures
 from instrumenter.compare.noise import NOISE_NS
 from instrumenter.errors import WrenchError
 from instrumenter.model import UNATTRIBUTED

@@ -6,7 +6,8 @@ from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.routes.parts import routes_part
 from instrumenter.analysis.routes.totals import route_totals, why_no_routes
-from instrumenter.compare.diff import FIGURES, SIDES, Comparison, Figure
+from instrumenter.compare.diff import Comparison
+from instrumenter.compare.figures import FIGURES, SIDES, Figure
 from instrumenter.errors import WrenchError
 from instrumenter.views.view import View
 
@@ -38,6 +39,8 @@ class PerRequest(Comparison):
         return self._unlike()
 
     def _compare(self, base: View, query: Query) -> list[Row]:
+        if base.name == "requests":  # each is one already
+            return super()._compare(base, query)
         rows: list[Row] = []
         for route, comparison in self.routes.items():
             first = len(rows)

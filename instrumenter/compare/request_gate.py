@@ -6,7 +6,7 @@ from typing import NamedTuple
 from instrumenter.analysis.grouping import grouped
 from instrumenter.analysis.query import Query, Row
 from instrumenter.analysis.totals import known_sum
-from instrumenter.compare.diff import measures
+from instrumenter.compare.figures import measures
 from instrumenter.compare.gate import ALLOCATED, GAUGES, STATEMENTS, Gauge, Limit
 from instrumenter.compare.per_request import OneRoute, PerRequest
 from instrumenter.errors import WrenchError

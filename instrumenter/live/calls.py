@@ -1,4 +1,4 @@
-"""The CPU and Memory tabs: rows, their sites, a site's stack, and the threads of either."""
+"""The CPU and Memory tabs: rows, their sites and lines, a site's stack, and their threads."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -78,7 +78,21 @@ def rows_level(subject: Subject) -> Level:
     def threads(row: Row) -> Level:
         return _threads_level(subject, subject.view, subject.figures, key, row)
 
-    return Level(subject.title, sheet, lambda row: _sites_level(subject, row), threads, "⏎ sites")
+    level = Level(subject.title, sheet, lambda row: _sites_level(subject, row), threads, "⏎ sites")
+    return level._replace(lines=_lines_level) if subject is CPU else level
+
+
+def _lines_level(method: Row) -> Level:
+    def sheet(feed: Feed) -> Sheet:
+        selection = selection_of(feed, CPU.tab, "lines")
+        if selection is None:
+            return no_profile()
+        rows = _alike(selection, ("method", "loader"), method)
+        why = selection.why_empty or "It has no time of its own yet."
+        columns = [c for c in selection.columns if c.field not in ("method", "source")]
+        return Sheet.of(replace(selection, kept=rows, why_empty=why), ["line"], columns=columns)
+
+    return Level(f"lines of {_short(method['method'])}", sheet)
 
 
 def _sites_level(subject: Subject, parent: Row) -> Level:

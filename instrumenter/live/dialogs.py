@@ -18,7 +18,7 @@ _HELP = """\
 [b]Tables[/]
   ← →      sort by another column, hidden ones too;  r  reverses
   Enter    the row's sites, then the site's stack;  Esc  goes back
-  t        the threads of the row or site
+  t        the threads of the row or site;  l  the lines of a method
   /        find;  n  next,  N  previous
 [b]Routes[/]     Enter  slowest requests, then tree, then lines    s  statements
 [b]Memory[/]     h  the heap and its survivors;  then f  their flame graph

@@ -32,7 +32,7 @@ class Pane(Vertical):
 
 
 class Level(NamedTuple):
-    """One table of a tab. `choose` and `threads` give the table that a row opens, if any."""
+    """One table of a tab. Its functions of a row give the tables that the row opens."""
 
     title: str
     sheet: Callable[[Feed], Sheet]
@@ -40,6 +40,7 @@ class Level(NamedTuple):
     threads: "Callable[[Row], Level] | None" = None
     hint: str = ""
     statements: "Callable[[Row], Level] | None" = None
+    lines: "Callable[[Row], Level] | None" = None
 
 
 def stack_level(title: str, stack: list[str], readable: Callable[[str], str] = str) -> Level:
@@ -60,8 +61,9 @@ class TablePane(Pane):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,backspace", "back", "back"),
-        Binding("t", "threads", "threads"),
-        Binding("s", "statements", "statements"),
+        Binding("t", "open('threads')", "threads"),
+        Binding("s", "open('statements')", "statements"),
+        Binding("l", "open('lines')", "lines"),
         # At once, or the first letters of a quick typist would be taken for commands.
         Binding("slash", "search", "find", priority=True),
         Binding("n", "find(1)", show=False),
@@ -95,9 +97,7 @@ class TablePane(Pane):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "back":
             return len(self.levels) > 1 or self._search.display
-        if action == "statements":
-            return self.levels[-1][0].statements is not None
-        return action != "threads" or self.levels[-1][0].threads is not None
+        return action != "open" or getattr(self.levels[-1][0], str(parameters[0])) is not None
 
     async def open(self, level: Level | None) -> None:
         if level is not None:
@@ -122,15 +122,10 @@ class TablePane(Pane):
         whole = [sheet.cells.text(column, row) for column in long] if row else []
         self._detail.update("\n".join([" ".join(whole), *map(printable, sheet.notes)]).strip())
 
-    async def action_threads(self) -> None:
-        threads, row = self.levels[-1][0].threads, self.table.row
-        if threads and row:
-            await self.open(threads(row))
-
-    async def action_statements(self) -> None:
-        statements, row = self.levels[-1][0].statements, self.table.row
-        if statements and row:
-            await self.open(statements(row))
+    async def action_open(self, kind: str) -> None:
+        opens, row = getattr(self.levels[-1][0], kind), self.table.row
+        if opens and row:
+            await self.open(opens(row))
 
     async def action_back(self) -> None:
         if self._search.display:

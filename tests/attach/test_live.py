@@ -133,6 +133,7 @@ def test_rows_lead_to_sites_stacks_and_threads(desk, feed, tmp_path):
             found.append(table.row["method"])
         assert found == [SELL, "com.example.desk.Till.<init>(int)", SELL]
         await terminal.press("t", then=r"(?s)threads of Till.sell.*^main .*100.0% +1,234")
+        await terminal.press("escape", "l", then="lines of Till.sell")
         await terminal.press("escape", "enter", then=r"1,234 .*Desk\.serve\(Desk\.java:\d+\)")
         await terminal.press("enter", then=r"2 +com\.example\.desk\.Desk\.main\(")
         await terminal.press("t", then=r"(?s)threads of the site.*^main .*1,234")

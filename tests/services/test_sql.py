@@ -108,6 +108,19 @@ def test_a_regression_fails_with_its_route_statement_and_stack(baseline, regress
     assert LINE in page and not BROKEN_TEXT.search(page)
 
 
+@pytest.mark.parametrize("per", [(), ("--per", "request")])
+def test_the_slowest_requests_are_compared_by_rank(baseline, regressed, per):
+    options = *per, "--view=requests", "--route=orders", "--sort=rank", "--format=json"
+    rows = json.loads(wrench("diff", baseline.path, regressed.path, *options).stdout)
+    assert [(r["rank"], r["before_statements"], r["after_statements"]) for r in rows] == [
+        (rank, 2, 11) for rank in range(1, 11)
+    ]
+    for side, run in (("before", baseline), ("after", regressed)):
+        assert [(row[f"{side}_request"], row[f"{side}_wall_ns"]) for row in rows] == [
+            (row["request"], row["wall_ns"]) for row in run.rows("requests", route="orders")
+        ]
+
+
 def test_each_junit_test_is_a_request_and_is_gated():
     arguments = ["execute", "--select-class", "com.example.CartTest", "--details=none"]
     before, after = (

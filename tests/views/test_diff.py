@@ -47,6 +47,32 @@ def test_lambdas_and_moved_lines_are_matched():
     assert comparison.rows("sites")[0]["stack"][-1] == "a.B.f(B.java:13)"
 
 
+def by_line(**ms_by_line):
+    builder = Builder("sample", sampling={"source": "async-profiler"})
+    thread = builder.thread("main")
+    for line, ms in ms_by_line.items():
+        stack = builder.stack(f"a.B.f:{line.removeprefix('line')}")
+        builder.data.samples.append(Sample(thread, stack, ms, ms * MS, ms * MS))
+    return builder
+
+
+def test_lines_are_matched_by_their_numbers(cli):
+    before, after = (
+        by_line(line3=100, line4=100, line5=200),
+        by_line(line3=900, line4=102, line6=200),
+    )
+    rows = {row["line"]: row for row in Comparison(before.profile(), after.profile()).rows("lines")}
+    assert {line: (row["change"], row["delta_self_cpu_ns"]) for line, row in rows.items()} == {
+        3: ("grew", 800 * MS),
+        4: ("same", 2 * MS),
+        5: ("vanished", -200 * MS),
+        6: ("appeared", 200 * MS),
+    }
+    assert "after_self_cpu_ns" in rows[5]["estimated_fields"]
+    out = cli("diff", before.save("old.wrench"), after.save("new.wrench"), "-v", "lines").out
+    assert "matched by their numbers" in out
+
+
 def test_a_figure_that_one_side_lacks_is_unknown():
     comparison = Comparison(shop("count").profile(), shop().call("a.B.new", wall=MS).profile())
     row = named(comparison.rows())["a.B.new()"]

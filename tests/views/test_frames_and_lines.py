@@ -1,11 +1,13 @@
 """`--frames`, `lines` and `--source`, on profiles built by hand."""
 
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
 from instrumenter import model
 from instrumenter.errors import WrenchError
+from instrumenter.live.calls import CPU, rows_level
 from instrumenter.profile import Profile
 from tests.support import wrench
 from tests.views.builder import MS, Builder, named
@@ -93,6 +95,12 @@ def test_a_line_has_the_library_code_that_it_calls(profile):
         (13, 30, "data.Repository.find(…)"),
         (11, 10, None),
     ]
+
+
+def test_the_live_view_opens_a_method_on_its_own_lines(profile):
+    level = rows_level(CPU).lines(named(profile.rows())["shop.Orders.show()"])
+    sheet = level.sheet(SimpleNamespace(profile=lambda tab: profile))
+    assert {row["line"]: row["self_cpu_ns"] // MS for row in sheet.rows} == {11: 10, 12: 50, 13: 30}
 
 
 def test_a_sampled_site_names_no_line_of_its_own_method(profile):

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.query import Query
 from instrumenter.analysis.totals import known_sum, percent
-from instrumenter.compare.diff import FIGURES, Comparison
+from instrumenter.compare.diff import Comparison
+from instrumenter.compare.figures import FIGURES
 from instrumenter.errors import WrenchError
 from instrumenter.reports.gate import GateLine
 from instrumenter.reports.html import recordings
@@ -23,7 +24,7 @@ from instrumenter.views.cells import printable
 from instrumenter.views.selection import Selection
 from instrumenter.views.view import Kind
 
-_THREADLESS = "survivors", "routes", "sql"
+_THREADLESS = "survivors", "routes", "requests", "sql"
 _BIGGEST = 8
 _MOST_SITES = 20_000
 _TOTALS: tuple[tuple[str, str, str, Kind], ...] = (
@@ -57,7 +58,7 @@ def diff_sections_of(comparison: Comparison, gate: Sequence[GateLine] = ()) -> J
         if view != "tree"
     }
     if not any(selections[view].kept for view in ("routes", "sql")):
-        del selections["routes"], selections["sql"]
+        del selections["routes"], selections["requests"], selections["sql"]
     filters = {"--match": query.match, "--thread": query.thread}
     sections = {
         "header": {

@@ -14,7 +14,8 @@ from instrumenter.analysis.time.weighted_stacks import (
     stacks_for,
     weighted_stacks,
 )
-from instrumenter.compare.diff import Comparison, measures
+from instrumenter.compare.diff import Comparison
+from instrumenter.compare.figures import measures
 from instrumenter.compare.noise import NOISE_NS, NOISE_PERCENT, STANDARD_ERRORS, sample_ns
 from instrumenter.reports.html.catalog import Catalog
 from instrumenter.reports.html.tables import Json

@@ -31,8 +31,11 @@ const classes = withSites("allocations", "Classes", "allocation-sites", [
 
 const routes = explorer([
   { id: "routes", label: "Routes", keys: ["name"] },
+  { id: "requests", label: "Slowest requests", keys: ["name", "rank"] },
   { id: "sql", label: "Statements", keys: ["name", "route"] },
 ]);
+
+const lines = explorer([{ id: "lines", label: "Lines", keys: ["name", "line"] }]);
 
 const survivors = explorer([{ id: "survivors", label: "Survivors, of all threads" }]);
 
@@ -41,6 +44,7 @@ start([
   ...(hasSection("routes") ? [{ id: "routes", title: "Routes", build: routes }] : []),
   { id: "flame", title: "Flame graph", build: flameTab(DiffPainter, WIDTHS) },
   { id: "methods", title: "Methods", build: methods },
+  { id: "lines", title: "Lines", build: lines },
   { id: "allocations", title: "Allocations", build: classes },
   { id: "heap", title: "Heap", build: survivors },
   {
