@@ -4,6 +4,7 @@
 python3 dev.py demo [OPTIONS OF `wrench demo`]
 python3 dev.py test                      the linters and the tests of both languages
 python3 dev.py test PYTEST_ARGUMENTS     those tests alone
+python3 dev.py setup                     only set up .venv
 python3 dev.py lint                      the linters alone
 python3 dev.py format                    rewrite the sources as the linters want them
 """
@@ -37,14 +38,20 @@ def main(arguments):
         "test": [["pytest", *extra]]
         if extra
         else [*LINTERS, ["pytest", "-q", "-n", "2", "--dist", "loadfile"]],
+        "setup": [],
         "lint": LINTERS,
         "format": [["ruff", "check", "--fix"], ["ruff", "format"], [*MAVEN, "spotless:apply"]],
     }
     if task not in tasks:
         print(__doc__, file=sys.stderr)
         return 0 if task in ("-h", "--help") else 2
-    require_tools()
+    if sys.version_info < (3, 10):  # noqa: UP036 - this script is what an old Python meets first
+        sys.exit("wrench needs Python 3.10 or later.")
+    if task != "setup":
+        require_java_tools()
     set_up("." if task == "demo" else ".[dev]")
+    if task == "setup":
+        return 0
     if task == "demo":
         return subprocess.call([find("wrench"), *tasks[task][0][1:]])
     failed = [" ".join(command) for command in tasks[task] if not passes(command)]
@@ -52,9 +59,7 @@ def main(arguments):
     return 1 if failed else 0
 
 
-def require_tools():
-    if sys.version_info < (3, 10):  # noqa: UP036 - this script is what an old Python meets first
-        sys.exit("wrench needs Python 3.10 or later.")
+def require_java_tools():
     if not shutil.which("mvn"):
         sys.exit("Building wrench needs Maven: install it so that `mvn` is on PATH.")
     if not (os.environ.get("JAVA_HOME") or shutil.which("javac")):

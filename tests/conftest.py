@@ -4,11 +4,10 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.jdks import jdk_8
-
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import default_jdk, long_term_jdks  # noqa: E402
+from tests.support import default_jdk, usual_jdks  # noqa: E402
+from tests.support.jdks import jdk_8  # noqa: E402
 
 # A run in the background ignores these, and so would the processes that tests send them to.
 for name in ("SIGINT", "SIGQUIT", "SIGHUP"):
@@ -31,12 +30,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-_OTHER_JDKS = [each for each in long_term_jdks() if each != default_jdk()]
+_OTHER_JDKS = [each for each in usual_jdks() if each != default_jdk()]
 
 
 @pytest.fixture(scope="session", params=_OTHER_JDKS or [default_jdk()], ids=str)
 def jdk(request):
-    """Runs a test on each long-term JDK but the default one, which all other tests use."""
+    """Runs a test on each of the usual JDKs but the default one, which all other tests use."""
     return request.param
 
 

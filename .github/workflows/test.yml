@@ -20,6 +20,8 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
         shell: bash -el {0}
+        env:
+          WRENCH_THOROUGH: "1"
 
   portable:
     strategy:

@@ -29,12 +29,12 @@ def steps_of(page):
     return _STEP.findall(page.read_text(encoding="utf-8"))
 
 
-def follow(steps, folder):
+def follow(steps, folder, jvm_options=()):
     """Returns all that was printed."""
     for name in ("examples", "configs"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("target"))
     script = "".join(f"{commands}echo '{_END_OF_STEP}'\n" for commands, _ in steps)
-    exit_code, printed = _run(script, folder)
+    exit_code, printed = _run(script, folder, jvm_options)
     outputs = printed.split(_END_OF_STEP)
     assert exit_code == 0, f"{steps[min(len(outputs), len(steps)) - 1][0]}{outputs[-1]}"
     for (commands, shown), output in zip(steps, outputs, strict=False):
@@ -55,7 +55,7 @@ def first_missing(shown, output):
     return None
 
 
-def _run(script, folder):
+def _run(script, folder, jvm_options):
     """Ends whatever the script left in the background."""
     tools = folder / "bin"
     tools.mkdir()
@@ -65,6 +65,7 @@ def _run(script, folder):
     home = default_jdk().home
     path = os.pathsep.join([str(tools), f"{home}/bin", os.environ["PATH"]])
     env = {"JAVA_HOME": home, "PATH": path, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": 1}
+    env["JAVA_TOOL_OPTIONS"] = " ".join(jvm_options) or None
     with open(folder / "output.txt", "w+", encoding="utf-8") as output:
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         shell = ["bash", "-ec", script]

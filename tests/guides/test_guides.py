@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.guides.reader import first_missing, follow, steps_of
-from tests.support import ROOT, agent_errors
+from tests.support import QUICK_JIT, ROOT, agent_errors
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 GUIDES = sorted((ROOT / "docs" / "guides").glob("*.md"))
@@ -15,7 +15,7 @@ GUIDES = sorted((ROOT / "docs" / "guides").glob("*.md"))
 @pytest.mark.skipif(not shutil.which("bash"), reason="the guides are written for a shell")
 @pytest.mark.parametrize("guide", [page for page in GUIDES if steps_of(page)], ids=lambda p: p.stem)
 def test_a_guide_shows_real_output(guide, tmp_path):
-    printed = follow(steps_of(guide), tmp_path)
+    printed = follow(steps_of(guide), tmp_path, QUICK_JIT if guide.stem == "service" else ())
     for quoted in re.findall(rf"/{guide.name}\S*\) \| `(.*)` \|", README):
         # Samples choose among a method's lines.
         assert first_missing(re.sub(r":\d+\)", ":...)", quoted), printed) is None

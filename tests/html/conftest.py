@@ -6,15 +6,17 @@ import pytest
 
 from tests.html.browser import PATIENCE_MS, Report
 
+# The shell draws the same pages with much less CPU time.
+_BROWSERS = "chromium-headless-shell", "chromium", "chromium-browser"
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 _NUMBERS = itertools.count()
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    program = next(filter(None, map(shutil.which, _BROWSERS)), None)
     if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `chromium` on PATH")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -11,7 +11,7 @@ import pytest
 
 import instrumenter
 from instrumenter.recording.agent_jar import built_once
-from tests.support import ROOT, agent_errors, default_jdk
+from tests.support import ROOT, THOROUGH, agent_errors, default_jdk
 from tests.support.commands import execute
 
 OUTSIDE = {"PYTHONPATH": None}
@@ -78,6 +78,7 @@ def test_a_wheel_from_the_sdist_needs_only_a_java_runtime(sources, tmp_path):
     assert instrumenter.load(recorded).recordings[0]["sampling"]["source"] == "async-profiler"
 
 
+@pytest.mark.skipif(not THOROUGH, reason="builds the jars a second time")
 def test_an_install_from_a_git_url(sources, ending_jar, tmp_path):
     wrench = install(f"git+{sources.as_uri()}", tmp_path / "environment")
     shutil.rmtree(sources, ignore_errors=True)

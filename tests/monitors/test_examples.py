@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.programs import INPUTS, workload
-from tests.support import ROOT, compile_program, profile
+from tests.support import QUICK_JIT, ROOT, compile_program, profile
 
 # The lock monitor that each finding needs, and words that its message must hold.
 FINDINGS = {
@@ -55,7 +55,7 @@ def test_waits_at_more_stacks_than_are_kept_stay_with_their_method():
 def assert_traced_unharmed(load, args, kinds, lock, least):
     """It prints the same, has findings of these kinds only, and its locking is counted."""
     config = {"mode": "off", "locks": "trace", "include": list(load.include)}
-    run = profile(load.program, args=args, config=config)
+    run = profile(load.program, args=args, config=config, jvm_options=QUICK_JIT)
     run.assert_same_as_java()
     assert [row["kind"] for row in run.rows("findings")] == kinds
     assert sum(row["acquired"] or 0 for row in run.rows("locks", match=lock)) > least

@@ -108,7 +108,7 @@ def test_only_what_is_dangerous_is_a_finding(program):
 def test_tracing_the_jdks_own_collections_leaves_the_agents_locking_out(program):
     include = [r"com\.example\..*", r"java\.util\.(Hashtable|Collections.*|concurrent\..*Map)"]
     config = {"locks": "trace", "mode": "count", "include": include}
-    run = profile(program("Traced"), config=config)
+    run = profile(program("Traced"), config=config, verify=True)
     assert by_place(run)["Hashtable", "put"]["acquired"] == ROUNDS
     assert not [name for row in run.rows("locks") for name in row["threads"] if "wrench" in name]
 

@@ -1,13 +1,12 @@
 """A slice of the verifier sweep, and a library's own tests."""
 
-import os
 import zipfile
 
 import pytest
 
 from tests.safety.agent import under_agent
 from tests.safety.sweep import sweep, sweep_classes
-from tests.support import all_jdks, compile_program, maven_classpath, maven_jar
+from tests.support import QUICK_JIT, THOROUGH, all_jdks, compile_program, maven_classpath, maven_jar
 
 
 @pytest.mark.parametrize(
@@ -53,8 +52,10 @@ def test_commons_collections_passes_the_same_tests():
             name[:-6].replace("/", ".") for name in jar.namelist() if name.endswith("Test.class")
         ]
     program = compile_program("library_tests", "RunTests", classpath=jars)
-    names = sorted(names)[:: 1 if os.environ.get("WRENCH_ALL_LIBRARY_TESTS") else 8]
-    run = under_agent(program, *names, include=r"org\.apache\.commons\..*")
+    names = sorted(names)[:: 1 if THOROUGH else 8]
+    run = under_agent(
+        program, *names, jvm=QUICK_JIT, verify=THOROUGH, include=r"org\.apache\.commons\..*"
+    )
     results = sorted(run.stdout.splitlines())
     assert results == sorted(run.run_under_java().stdout.splitlines())
     ran, failed = (sum(line.startswith(word) for line in results) for word in ("ran ", "failed "))

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.safety.agent import counts, facts, hazard, instances, notes, table, under_agent
-from tests.support import all_jdks
+from tests.support import THOROUGH, all_jdks
 
 SMALL_HEAP = "-Xmx96m"
 
@@ -59,10 +59,10 @@ def assert_exact_and_folded(run, threads, pattern):
     assert run.recording["memory"]["used_bytes"] <= run.recording["memory"]["budget_bytes"]
 
 
-def test_virtual_threads_by_the_million(jdk):
+def test_more_virtual_threads_than_the_budget_holds(jdk):
     if jdk.major < 21:
         pytest.skip("no virtual threads")
-    threads = 1_000_000 if jdk == all_jdks()[-1] else 20_000
+    threads = 1_000_000 if THOROUGH and jdk == all_jdks()[-1] else 100_000
     run = under_agent(hazard("Churn"), "virtual", threads, jdk=jdk, jvm=[SMALL_HEAP])
     assert_exact_and_folded(run, threads, "virtual-#")
     work = run.row("methods", "Job.work")  # no clock can tell its CPU time, but samples may
@@ -82,6 +82,7 @@ def test_virtual_threads_with_probes_in_their_scheduler(jdk):
     assert counts(run)["Churn$Job.work()"] == (4000, 0)
 
 
-def test_forty_thousand_platform_threads():
-    run = under_agent(hazard("Churn"), "platform", 40_000, jvm=[SMALL_HEAP])
-    assert_exact_and_folded(run, 40_000, "worker-#")
+def test_more_platform_threads_than_the_budget_holds():
+    threads = 40_000 if THOROUGH else 12_000
+    run = under_agent(hazard("Churn"), "platform", threads, jvm=[SMALL_HEAP])
+    assert_exact_and_folded(run, threads, "worker-#")

@@ -5,7 +5,7 @@ import json
 from instrumenter.analysis.cost import COUNTING, Cost, cheaper_config
 from tests.services import programs
 from tests.services.programs import INCLUDE, steps_by_route
-from tests.support import all_jdks, profile
+from tests.support import QUICK_JIT, all_jdks, profile
 
 ROUNDS = 20
 # The filter does one step.
@@ -55,13 +55,14 @@ def check(run, known, once=None):
 
 
 def test_each_framework_has_its_routes_and_exact_counts():
-    run = profile(programs.frameworks(), args=[ROUNDS], config=INCLUDE)
+    run = profile(programs.frameworks(), args=[ROUNDS], config=INCLUDE, jvm_options=QUICK_JIT)
     check(run, SERVLETS | OTHERS, once={"PUT /avatars/{name}": (1, 5)})
 
 
 def test_javax_servlets_on_the_oldest_jdk():
     oldest = min(all_jdks(), key=lambda jdk: jdk.major)
-    check(profile(programs.old_servlets(), args=[ROUNDS], config=INCLUDE, jdk=oldest), SERVLETS)
+    options = {"config": INCLUDE, "jdk": oldest, "jvm_options": QUICK_JIT}
+    check(profile(programs.old_servlets(), args=[ROUNDS], **options), SERVLETS)
 
 
 def test_a_version_that_does_not_fit_and_an_idle_entry_point_are_reported():

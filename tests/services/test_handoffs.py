@@ -9,7 +9,7 @@ from instrumenter.reports.html import render
 from instrumenter.reports.summary import render_summary
 from tests.html.browser import BROKEN_TEXT, expect
 from tests.services.programs import INCLUDE, shop, steps_by_route, virtual
-from tests.support import all_jdks, default_jdk, profile, wrench
+from tests.support import QUICK_JIT, all_jdks, default_jdk, profile, wrench
 
 ROUNDS = 40
 CONFIG = INCLUDE | {"entry_points": [r".*Handoffs\.job"], "interval": "250ms"}
@@ -38,7 +38,7 @@ ENDS = [jdk for jdk in all_jdks() if jdk.major in (11, 25) and jdk != default_jd
 
 @pytest.fixture(scope="module")
 def run():
-    return profile(shop("Handoffs"), args=[ROUNDS], config=CONFIG)
+    return profile(shop("Handoffs"), args=[ROUNDS], config=CONFIG, verify=True)
 
 
 def named(rows, text):
@@ -53,7 +53,8 @@ def test_each_route_has_its_exact_calls_and_the_program_is_unchanged(run):
 
 @pytest.mark.parametrize("jdk", ENDS, ids=str)
 def test_the_same_on_the_oldest_and_a_new_jdk_with_plain_counters(jdk):
-    other = profile(shop("Handoffs"), "--mode", "count", args=[ROUNDS], config=CONFIG, jdk=jdk)
+    options = {"config": CONFIG, "jdk": jdk, "jvm_options": QUICK_JIT, "verify": True}
+    other = profile(shop("Handoffs"), "--mode", "count", args=[ROUNDS], **options)
     assert steps_by_route(other) == KNOWN
     assert not other.profile.warnings
 
@@ -212,7 +213,7 @@ def test_the_page_leads_from_route_to_request_to_tree_to_line(run, show):
 
 @pytest.mark.parametrize("jdk", [jdk for jdk in all_jdks() if jdk.major in (21, 25)], ids=str)
 def test_virtual_threads_are_followed_metered_and_seen_pinned(jdk):
-    light = profile(virtual(), config=INCLUDE, jdk=jdk)
+    light = profile(virtual(), config=INCLUDE, jdk=jdk, verify=True)
     known = {"GET /fan": (40, 280), "GET /spin": (40, 0), "GET /pinned": (1, 0)}
     assert steps_by_route(light) == known
     routes = {row["route"]: row for row in light.rows("routes")}

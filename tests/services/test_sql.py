@@ -9,7 +9,7 @@ from instrumenter.compare.per_request import differs_by_work_done_once
 from tests.html.browser import BROKEN_TEXT
 from tests.services.postgres import postgres
 from tests.services.programs import INCLUDE, junit_tests, shop, steps_by_route
-from tests.support import ROOT, profile, wrench
+from tests.support import QUICK_JIT, ROOT, profile, wrench
 
 H2 = "jdbc:h2:mem:shop"
 LINE = "select note from line where id = ?"
@@ -17,7 +17,8 @@ GATES = [f"--max-increase={metric}=0%" for metric in ("statements", "calls", "al
 
 
 def shop_run(url, rounds, lines, **config):
-    return profile(shop("Database"), args=[url, rounds, lines], config=INCLUDE | config)
+    options = {"config": INCLUDE | config, "jvm_options": QUICK_JIT}
+    return profile(shop("Database"), args=[url, rounds, lines], **options)
 
 
 @pytest.fixture(scope="module")
@@ -124,7 +125,12 @@ def test_the_slowest_requests_are_compared_by_rank(baseline, regressed, per):
 def test_each_junit_test_is_a_request_and_is_gated():
     arguments = ["execute", "--select-class", "com.example.CartTest", "--details=none"]
     before, after = (
-        profile(junit_tests(), args=arguments, config=INCLUDE, jvm_options=[f"-Dsteps={steps}"])
+        profile(
+            junit_tests(),
+            args=arguments,
+            config=INCLUDE,
+            jvm_options=[*QUICK_JIT, f"-Dsteps={steps}"],
+        )
         for steps in (2, 3)
     )
     assert steps_by_route(before) == {

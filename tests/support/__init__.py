@@ -8,6 +8,7 @@ run.assert_same_as_java()
 
 from tests.support.cache import ROOT
 from tests.support.commands import WRENCH, environment, java, running, wrench
+from tests.support.effort import QUICK_JIT, THOROUGH, usual_jdks
 from tests.support.jdks import Jdk, all_jdks, default_jdk, long_term_jdks
 from tests.support.maven import maven_classpath, maven_jar
 from tests.support.profiling import Run, agent_errors, profile
@@ -16,7 +17,9 @@ from tests.support.waiting import PATIENCE_SECONDS, eventually
 
 __all__ = [
     "PATIENCE_SECONDS",
+    "QUICK_JIT",
     "ROOT",
+    "THOROUGH",
     "WRENCH",
     "Jdk",
     "Program",
@@ -35,5 +38,6 @@ __all__ = [
     "maven_jar",
     "profile",
     "running",
+    "usual_jdks",
     "wrench",
 ]

@@ -12,6 +12,7 @@ import yaml
 import instrumenter
 from tests.support.cache import scratch_folder
 from tests.support.commands import java, wrench
+from tests.support.effort import THOROUGH
 from tests.support.jdks import default_jdk
 
 
@@ -62,10 +63,11 @@ class Run:
 
 
 def profile(
-    program, *options, args=(), config=None, jdk=None, jvm_options=(), verify=True, **execution
+    program, *options, args=(), config=None, jdk=None, jvm_options=(), verify=THOROUGH, **execution
 ):
-    """Run `wrench run --quiet` under -Xverify:all; fail on any error that the agent swallowed.
+    """Run `wrench run --quiet` and fail on any error that the agent swallowed.
 
+    The JVM verifies the application's classes unasked; `verify` adds its own and the agent's.
     `options` are wrench's, `config` is a dict, and `execution` takes `cwd`, `env`, `stdin`,
     `exit_code` and `timeout`.
     """
