@@ -69,8 +69,8 @@ FIGURES = {
 PLACES = {"sql": "route", "lines": "line", "requests": "rank"}
 NOTES = {
     "lines": "Lines are matched by their numbers, so one that an edit moved vanishes and appears.",
-    "requests": "A route's slowest request is set against its slowest on the other side, then the "
-    "second, and so on. `wrench report --request ID` opens one.",
+    "requests": "Only a route's slowest requests of the whole recording are kept, and they are "
+    "matched by rank. `wrench report --request ID` opens one.",
 }
 
 

@@ -58,6 +58,7 @@ def test_the_boxes_of_a_clojure_sum():
         clojure,
         *("--include", r"java\.lang\.(Long|Integer)"),
         args=["-e", "(reduce + (range 100000))"],
+        verify=True,
     )
     assert run.stdout == "4999950000\n"
     assert not notes(run, "boxes")
