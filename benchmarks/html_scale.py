@@ -51,7 +51,8 @@ def main():
     sizes = [options.sites // 10, options.sites]
     columns = []
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        program = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        browser = playwright.chromium.launch(executable_path=program)
         for size in sizes:
             profile, page = Path(folder, f"{size}.wrench"), Path(folder, f"{size}.html")
             write_profiles([profile], size, options.methods and options.methods * size // sizes[1])

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import default_jdk, usual_jdks  # noqa: E402
+from tests.support import other_jdks  # noqa: E402
 from tests.support.jdks import jdk_8  # noqa: E402
 
 # A run in the background ignores these, and so would the processes that tests send them to.
@@ -30,12 +30,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-_OTHER_JDKS = [each for each in usual_jdks() if each != default_jdk()]
-
-
-@pytest.fixture(scope="session", params=_OTHER_JDKS or [default_jdk()], ids=str)
+@pytest.fixture(scope="session", params=other_jdks(), ids=str)
 def jdk(request):
-    """Runs a test on each of the usual JDKs but the default one, which all other tests use."""
+    """Runs a test on other JDKs than the default one, which all other tests use."""
     return request.param
 
 

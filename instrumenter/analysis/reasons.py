@@ -25,6 +25,12 @@ def why_no_stacks(profile: Analysis) -> str:
     return why_no_calls(profile)
 
 
+def why_no_lines(profile: Analysis) -> str:
+    if profile.modes == {"exact"}:
+        return "`mode: exact` takes no samples, and so tells no lines. Record with --mode adaptive."
+    return why_no_stacks(profile)
+
+
 def why_no_timed_calls(profile: Analysis) -> str:
     if all(recording["config"].get("twice") for recording in profile.recordings):
         return "--twice takes its times from samples, not from single calls. Record without it."

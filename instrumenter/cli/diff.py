@@ -92,6 +92,7 @@ def command(
     wrench diff old.wrench new.wrench --per request --max-increase statements=0%
     """
     from instrumenter.analysis.intervals import chosen_window
+    from instrumenter.analysis.jvm_parts import chosen_jvms
     from instrumenter.compare.diff import Comparison
     from instrumenter.compare.gate import judge, parse_limit
     from instrumenter.compare.per_request import PerRequest
@@ -134,9 +135,9 @@ def command(
     destination.spare(before, after or before)
     with paused_gc():
         sides = load_each([before, after] if after else [before], include=include, exclude=exclude)
-        old, new = sides[0], sides[-1]
+        old, new = (chosen_jvms(side, query) for side in (sides[0], sides[-1]))
         comparison = (PerRequest if per else Comparison)(
-            chosen_window(old, windows[0]), chosen_window(new, windows[1]), query
+            chosen_window(old, windows[0]), chosen_window(new, windows[1]), query._replace(jvm=None)
         )
         if isinstance(comparison, PerRequest):
             of_routes = judge_requests(comparison, limits)

@@ -1,10 +1,11 @@
-"""What two profiles both know of memory and threads, and so what a comparison may rest on."""
+"""What two profiles both know, and so what a comparison may rest on."""
 
 import dataclasses
 import math
 
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.heap.censuses import heaps_of
+from instrumenter.analysis.routes.totals import why_unrecorded
 
 _DEVIATIONS = 3
 
@@ -32,6 +33,10 @@ def has_recorded(profile: Analysis, view: str) -> bool:
     """False if the view's rows are unknown rather than none."""
     if view == "survivors":
         return bool(profile.once(heaps_of))
+    if view == "lines":
+        return bool(profile.modes & {"adaptive", "sample"})
+    if view in ("routes", "requests", "sql"):
+        return why_unrecorded(profile, "sql" if view == "sql" else "requests", view) is None
     return view != "thread-starts" or all(r["counts_thread_starts"] for r in profile.recordings)
 
 

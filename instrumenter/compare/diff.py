@@ -46,8 +46,8 @@ class Comparison:
             chosen_work(chosen_window(chosen_jvms(side, query), query), query)
             for side in (before, after)
         )
-        for side, profile in zip(SIDES, (before, after), strict=True):
-            _check_window(side, profile)
+        _check_window(before)
+        _check_window(after)
         self.before, self.after = comparable(before, after), comparable(after, before)
         self.query = query._replace(route=None, jvm=None, from_ns=None, to_ns=None)
         self._rows: dict[tuple[str, Query], list[Row]] = {}
@@ -260,8 +260,8 @@ class Comparison:
                 return f"{profile.path or side} has nothing to compare. {base.why_empty(profile)}"
         if not base.rows(after, Query()) and not base.rows(self.before, Query()):
             return f"Neither profile has a row to compare. {base.why_empty(after)}"
-        if not any(compared_rows(base, side, Query()) for side in (self.before, after)):
-            return "No kept request ended on either side. `wrench report -v requests` lists them."
+        if not any(compared_rows(base, side, Query()) for side in (self.before, self.after)):
+            return f"Neither side has a row to compare. `wrench report -v {base.name}` lists all."
         if self.allocated and self.allocated.changed and base.name != "thread-starts":
             return (
                 "No row changed, but the threads' real allocation did. Record both with --mode "
@@ -270,13 +270,13 @@ class Comparison:
         return "Nothing changed in what both profiles recorded, beyond the noise between two runs."
 
 
-def _check_window(side: str, profile: Analysis) -> None:
+def _check_window(profile: Analysis) -> None:
     """What was not recorded would pass for rows that vanished, or for no change."""
     if profile.window and profile.window[0] == profile.window[1]:
-        end_ns = max((part.end_ns for part in parts_of(profile.whole)), default=0)
+        end_ns = max((part.end_ns for part in parts_of(profile)), default=0)
         raise WrenchError(
-            f"The window '{side}' is outside the recording, which ends at {format_time(end_ns)}. "
-            "Choose one within it."
+            f"The window from {format_time(profile.window[0])} is outside the recording, which "
+            f"ends at {format_time(end_ns)} in {profile.path or 'the profile'}. Choose another."
         )
 
 

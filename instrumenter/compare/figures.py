@@ -43,7 +43,7 @@ FIGURES = {
     ),
     "lines": (
         Figure("self_wall_ns", "time", "self wall"),
-        Figure("self_cpu_ns", "time", "self cpu"),
+        Figure("self_cpu_ns", "time"),
     ),
     "routes": (
         Figure("statements", "count", "statements"),
@@ -54,8 +54,8 @@ FIGURES = {
         Figure("failed", "count"),
     ),
     "requests": (
-        Figure("wall_ns", "time", "wall"),
         Figure("statements", "count", "statements"),
+        Figure("wall_ns", "time", "wall"),
         Figure("cpu_ns", "time"),
         Figure("allocated_bytes", "bytes"),
     ),

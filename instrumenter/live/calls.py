@@ -88,7 +88,7 @@ def _lines_level(method: Row) -> Level:
         if selection is None:
             return no_profile()
         rows = _alike(selection, ("method", "loader"), method)
-        why = selection.why_empty or "It has no time of its own yet."
+        why = selection.why_empty or "Only an included method with time of its own has lines."
         columns = [c for c in selection.columns if c.field not in ("method", "source")]
         return Sheet.of(replace(selection, kept=rows, why_empty=why), ["line"], columns=columns)
 

@@ -71,7 +71,7 @@ def test_diff_compares_two_windows_of_one_profile(acts):
 def test_diff_refuses_a_window_after_the_end(acts):
     windows = "--before=0s..1s", "--after=9000s..9001s"
     result = wrench("diff", acts.profile.path, *windows, "--max-increase=calls=0%", exit_code=2)
-    assert "'after' is outside the recording, which ends at" in result.stderr
+    assert "is outside the recording, which ends at" in result.stderr
 
 
 def test_windows_outlive_a_merge(acts, tmp_path):

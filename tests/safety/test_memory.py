@@ -6,7 +6,9 @@ from itertools import product
 import pytest
 
 from tests.safety.agent import counts, facts, hazard, instances, notes, own_stderr, under_agent
-from tests.support import all_jdks, compile_program, usual_jdks
+from tests.support import THOROUGH, all_jdks, compile_program, long_term_jdks, other_jdks
+
+SAMPLED_JDKS = long_term_jdks() if THOROUGH else other_jdks()
 
 
 @pytest.mark.parametrize(("mode", "overflows"), [("exact", 2), ("adaptive", 20)])
@@ -49,7 +51,7 @@ def test_threads_that_end_around_a_full_heap_are_counted_once(jdk):
 @pytest.mark.parametrize(
     ("jdk", "sampler", "log"),
     [
-        *product(usual_jdks(), ["jfr", "async-profiler"], ["-Xlog:disable"]),
+        *product(SAMPLED_JDKS, ["jfr", "async-profiler"], ["-Xlog:disable"]),
         (all_jdks()[-1], "jfr", "-Xlog:gc::level"),
     ],
     ids=str,

@@ -8,7 +8,7 @@ run.assert_same_as_java()
 
 from tests.support.cache import ROOT
 from tests.support.commands import WRENCH, environment, java, running, wrench
-from tests.support.effort import QUICK_JIT, THOROUGH, usual_jdks
+from tests.support.effort import QUICK_JIT, THOROUGH, other_jdks
 from tests.support.jdks import Jdk, all_jdks, default_jdk, long_term_jdks
 from tests.support.maven import maven_classpath, maven_jar
 from tests.support.profiling import Run, agent_errors, profile
@@ -36,8 +36,8 @@ __all__ = [
     "make_jar",
     "maven_classpath",
     "maven_jar",
+    "other_jdks",
     "profile",
     "running",
-    "usual_jdks",
     "wrench",
 ]

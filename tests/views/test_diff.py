@@ -8,7 +8,10 @@ from instrumenter.compare.diff import Comparison
 from instrumenter.model import Sample
 from instrumenter.profile import Profile
 from tests.monitors.builder import stuck_bank
+from tests.support import ROOT
 from tests.views.builder import MAIN, MS, Builder, named, shop
+
+FORMATS = ROOT / "tests" / "formats"
 
 
 def counts(**calls):
@@ -71,6 +74,29 @@ def test_lines_are_matched_by_their_numbers(cli):
     assert "after_self_cpu_ns" in rows[5]["estimated_fields"]
     out = cli("diff", before.save("old.wrench"), after.save("new.wrench"), "-v", "lines").out
     assert "matched by their numbers" in out
+
+
+@pytest.mark.parametrize(
+    ("old", "view", "why"),
+    [
+        ("version-1-exact", "lines", "takes no samples"),
+        ("version-1-count", "lines", "records no times"),
+        ("version-1", "routes", "recorded no requests"),
+        ("version-1", "requests", "recorded no requests"),
+    ],
+)
+def test_no_row_appears_beside_a_profile_that_could_not_have_it(cli, old, view, why):
+    out = cli(
+        "diff", FORMATS / f"{old}.wrench", by_line(line3=9).save("new.wrench"), "-v", view
+    ).out
+    assert f"{old}.wrench has nothing to compare" in " ".join(out.split())
+    assert why in " ".join(out.split())
+
+
+def test_a_window_must_lie_within_the_chosen_jvm(cli):
+    options = "--jvm=6830", "--before=0s..1s", "--after=4s..5s"
+    said = cli("diff", FORMATS / "version-1-merged.wrench", *options, exit_code=2).err
+    assert "outside the recording, which ends at 1.24 s" in said
 
 
 def test_a_figure_that_one_side_lacks_is_unknown():

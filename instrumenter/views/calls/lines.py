@@ -3,7 +3,7 @@
 from instrumenter.analysis.core import Analysis
 from instrumenter.analysis.frames import source_files
 from instrumenter.analysis.query import Query, Row
-from instrumenter.analysis.reasons import why_no_stacks
+from instrumenter.analysis.reasons import why_no_lines
 from instrumenter.analysis.sources import Sources
 from instrumenter.analysis.time.lines import line_figures
 from instrumenter.analysis.time.methods import method_figures
@@ -22,7 +22,7 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
     # The whole of the view `methods`, so that a method's lines add up to its share there.
     parts = (part for part in method_figures(profile) if part.thread in threads)
     busy = sum((part.self_wall_ns or 0) - part.idle_ns for part in parts)
-    rows = []
+    rows, is_sampled = [], profile.modes != {"exact"}
     for each in lines:
         method = profile.data.methods[each.method]
         file = files.get(method.class_name)
@@ -40,7 +40,7 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
                 "mostly_in": callee if 2 * callee_ns > each.wall_ns else None,
                 "source": sources.line(method.class_name, file, each.line or 0),
                 "samples": each.samples,
-                "cautions": ["few-samples"] * (each.samples < ENOUGH_SAMPLES),
+                "cautions": ["few-samples"] * (each.samples < ENOUGH_SAMPLES and is_sampled),
                 "estimated_fields": _ESTIMATED,
                 "loader": method.loader,
             }
@@ -49,6 +49,8 @@ def _rows(profile: Analysis, query: Query) -> list[Row]:
 
 
 def _notes(profile: Analysis, query: Query, rows: list[Row]) -> list[str]:
+    if profile.modes == {"exact"}:
+        return [why_no_lines(profile), *summed_over_threads(profile, query)]
     notes = []
     if any(row["cautions"] for row in rows):
         notes.append(f"? under {ENOUGH_SAMPLES} samples. Record for longer.")
@@ -82,7 +84,7 @@ VIEW = View(
     ),
     name_field="method",
     rows=_rows,
-    why_empty=why_no_stacks,
+    why_empty=why_no_lines,
     sort=("self_wall_ns",),
     rank="busy_ns",
     options=frozenset({"thread", "window", "source"}),
