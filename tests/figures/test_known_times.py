@@ -11,7 +11,7 @@ BLIND_SPOTS = {"copy": ("copy", "wall"), "collect": ("collect", "wall"), "crowd"
 
 @pytest.fixture(scope="module", params=["adaptive", "sample"])
 def run(request):
-    return record_cases(CASES, 700, "--mode", request.param)
+    return record_cases([case for case in CASES if case != "crowd"], 700, "--mode", request.param)
 
 
 def test_brief_methods_share_the_time_and_their_loop_has_next_to_none(run):
@@ -21,10 +21,19 @@ def test_brief_methods_share_the_time_and_their_loop_has_next_to_none(run):
     assert cpu["brief"] / whole < 0.15
 
 
-@pytest.mark.parametrize(("case", "method", "clock"), FIGURES)
+@pytest.mark.parametrize(("case", "method", "clock"), [f for f in FIGURES if f[0] != "crowd"])
 def test_a_method_has_the_time_that_it_took(run, case, method, clock):
     row = by_name(run, case)[method]
     assert row[f"self_{clock}_ns"] == pytest.approx(printed(run)[f"{case}-{clock}"], rel=0.4)
+
+
+@pytest.mark.parametrize("mode", ["adaptive", "sample"])
+def test_a_method_has_its_time_among_a_crowd(mode):
+    # A thread is sampled only when it has a core, so each needs dozens of turns.
+    run = record_cases(["crowd"], 2000, "--mode", mode)
+    for clock in ("wall", "cpu"):
+        found = by_name(run, "crowd")["grind"][f"self_{clock}_ns"]
+        assert found == pytest.approx(printed(run)[f"crowd-{clock}"], rel=0.3)
 
 
 def test_a_call_on_a_saturated_machine_lasts_from_its_entry_to_its_exit():

@@ -55,7 +55,8 @@ def test_constructors_that_throw_before_inside_and_after_super(run):
 
 
 def test_the_call_after_a_failed_super_finds_its_true_caller(run):
-    sites = [row for row in run.rows("sites") if "afterFailure" in row["method"]]
+    # A sample that has lost its callers makes a site too, but one with no calls.
+    sites = [row for row in run.rows("sites", match="afterFailure") if row["calls"]]
     assert {row["stack"][1].split("(")[0] for row in sites} == {"hazards.Constructors.run"}
     assert sum(row["calls"] for row in sites) == 3 * run.rounds
     if run.mode == "exact":
