@@ -27,7 +27,7 @@ def points(record):
 def test_sites_share_out_the_exact_count_fairly(points, view, field):
     run = points
     rows = run.rows(view, match=r"Hot\$Point")
-    counts = {row["stack"][1].partition("(")[0]: row[field] for row in rows}
+    counts = {row["stack"][1].partition("(")[0]: row[field] for row in rows if row[field]}
     assert sum(counts.values()) == 4_000_000
     assert counts["com.example.Hot.late"] == pytest.approx(1_000_000, rel=0.4)
     assert all(row["estimated"] for row in rows)
