@@ -7,6 +7,7 @@ import pytest
 from instrumenter.analysis.findings.heap_remarks import cannot_tell, too_sparse
 from instrumenter.analysis.heap.holders import folded
 from instrumenter.model import AllocationSample
+from instrumenter.model.heap import Census
 from instrumenter.profile import Profile
 from instrumenter.storage.checks import to_data
 
@@ -14,13 +15,14 @@ MB = 1_000_000
 SAMPLE_BYTES = 200_000
 
 
-def recorded(megabytes, whole, ages=None, seconds=1.0, last="collection", rest=20):
+def recorded(megabytes, whole, ages=None, seconds=1.0, last="collection", rest=20, lag=0):
     """One site, with a census every so many seconds. `whole` lists the censuses that are."""
     censuses = [
         [0, round((at + 1) * seconds * 1e9), (size + rest) * MB, at in whole, "collection"]
         for at, size in enumerate(megabytes)
     ]
     censuses[-1][-1] = last
+    censuses = [[*row, row[1] + round(lag * 1e9)] for row in censuses]
     steps = [
         n for at, mb in enumerate(megabytes) for n in (at, mb * MB, mb, mb * MB // SAMPLE_BYTES)
     ]
@@ -29,7 +31,7 @@ def recorded(megabytes, whole, ages=None, seconds=1.0, last="collection", rest=2
         "classes": (["name"], [["[B"]]),
         "frames": (["class", "name", "file", "line"], [["a.Shop", "keep", "Shop.java", 7]]),
         "stacks": (["parent", "frame"], [[None, 0]]),
-        "censuses": (["recording", "time_ns", "heap_bytes", "whole", "occasion"], censuses),
+        "censuses": (list(Census._fields), censuses),
         "heap": (["recording", "time_ns", "bytes", "whole"], [row[:4] for row in censuses]),
         "holders": (
             ["recording", "class_ref", "stack", "root", "links", "time_ns", "count"],
@@ -81,6 +83,9 @@ RISING = list(range(10, 110, 10))
         # A cache whose samples happen to be few in mid-run and many at the end; a queue that grows.
         ("none", recorded([4, 12, 13, 12, 8, 9, 11, 12, 14, 16], range(10), [0, 0, 0, 16])),
         ("leak", recorded(RISING, range(10), [0, 0, 0, 100])),
+        # The same two, where each census was looked at late and so missed what was evicted since.
+        ("none", recorded([2, 7, 7, 7, 7, 9, 11, 13, 15, 17], range(10), [0, 0, 0, 17], lag=0.9)),
+        ("leak", recorded(RISING, range(10), [0, 0, 50, 50], lag=0.9)),
         ("none", recorded([80], [0], [10, 10, 20, 40], seconds=5)),
         ("cannot tell", recorded(RISING, [])),
         ("cannot tell", recorded(RISING, [1])),

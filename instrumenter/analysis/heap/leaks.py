@@ -119,8 +119,11 @@ def _beyond_chance(heap: Heap, sites: list[Site], end: int, growth: Growth) -> b
         return True
     series = [(census, _alive_at(sites, at)) for at, census in enumerate(heap.censuses[:end])]
     middle_ns = heap.censuses[halfway_to(heap.censuses, end) or 0].time_ns
+    # ZGC looks at objects well after their census, and misses those that were evicted meanwhile.
+    newest = sum(sum(site.ages[_AGES - 1 :]) for site in sites if site.ages[:1] == [end])
+    per_ns = newest * (_AGES - 1) / heap.censuses[end].time_ns
     before = max(
-        alive
+        alive._replace(bytes=alive.bytes + round(per_ns * max(census.taken_ns - census.time_ns, 0)))
         for census, alive in series
         if (census.whole and census.time_ns <= middle_ns) or alive.bytes <= now.bytes - growth.bytes
     )

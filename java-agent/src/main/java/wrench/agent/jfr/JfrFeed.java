@@ -1,6 +1,7 @@
 package wrench.agent.jfr;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -195,7 +196,25 @@ public final class JfrFeed {
   private RecordingFile open(Batch batch, long until) throws IOException {
     clock = batch.clock;
     clock.readRate(batch.file);
-    return new RecordingFile(limit.admit(batch.file, until - batch.startedAt));
+    Path file = limit.admit(batch.file, until - batch.startedAt);
+    try {
+      return new RecordingFile(file);
+    } catch (InternalError malformed) {
+      throw refused(malformed);
+    }
+  }
+
+  private static RecordedEvent next(RecordingFile events) throws IOException {
+    try {
+      return events.readEvent();
+    } catch (InternalError malformed) {
+      throw refused(malformed);
+    }
+  }
+
+  /** With old-object samples, the JVM now and then writes a file that its own reader refuses. */
+  private static IOException refused(InternalError malformed) {
+    return new IOException("the JDK could not read its own file: " + malformed.getMessage());
   }
 
   private synchronized void deliver() {
@@ -204,7 +223,7 @@ public final class JfrFeed {
       boolean whole = false;
       try (RecordingFile events = open(batch, until)) {
         while (events.hasMoreEvents()) {
-          RecordedEvent event = events.readEvent();
+          RecordedEvent event = next(events);
           long at = endOf(event);
           for (int i = 0; at >= batch.from && at < until && i < listeners.size(); i++) {
             listeners.get(i).accept(event);
