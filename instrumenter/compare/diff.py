@@ -150,7 +150,7 @@ class Comparison:
         return rows
 
     def _compare(self, base: View, query: Query) -> list[Row]:
-        figures = FIGURES[base.name]
+        figures, place = FIGURES[base.name], PLACES.get(base.name)
         pairs: dict[object, Row] = {}
         if not all(has_recorded(side, base.name) for side in (self.before, self.after)):
             return []
@@ -160,8 +160,8 @@ class Comparison:
             for source in compared_rows(base, profile, query):
                 name, stack = stable_name(source[base.name_field]), source.get("stack")
                 path = self._paths[position][stack] if isinstance(stack, int) else None
-                if base.name in PLACES:
-                    path = source[PLACES[base.name]]
+                if place:
+                    path = source[place]
                 if "depth" in source:  # a node of the tree is known by its parent
                     del above[source["depth"] :]
                     path = above[-1] if above else None
@@ -171,8 +171,9 @@ class Comparison:
                     row["depth"], row["parent"] = source["depth"], path
                     above.append(row["index"])
                 row[base.name_field] = row[query.group_by or base.name_field] = name
-                row.update((field, source.get(field)) for field in PLACES.values())
-                row[f"{side}_request"] = source.get("request")
+                row["route"] = source.get("route")
+                if place:
+                    row[place], row[f"{side}_request"] = path, source.get("request")
                 if side not in row["sides"]:
                     row["sides"] += (side,)
                 # Of the stacks that differ only in their lines, the later side's busiest is shown.
