@@ -14,6 +14,11 @@ def run(request):
     return record_cases([case for case in CASES if case != "crowd"], 700, "--mode", request.param)
 
 
+def unattributed_share(run):
+    rows = {row["method"]: row["self_cpu_ns"] or 0 for row in run.rows()}
+    return rows.get("[unattributed]", 0) / sum(rows.values())
+
+
 def test_brief_methods_share_the_time_and_their_loop_has_next_to_none(run):
     cpu = {name: row["self_cpu_ns"] or 0 for name, row in by_name(run, "short").items()}
     whole = cpu["heavy"] + cpu["light"] + cpu["brief"]
@@ -34,6 +39,7 @@ def test_a_method_has_its_time_among_a_crowd(mode):
     for clock in ("wall", "cpu"):
         found = by_name(run, "crowd")["grind"][f"self_{clock}_ns"]
         assert found == pytest.approx(printed(run)[f"crowd-{clock}"], rel=0.3)
+    assert unattributed_share(run) < 0.1
 
 
 def test_a_call_on_a_saturated_machine_lasts_from_its_entry_to_its_exit():
@@ -60,8 +66,7 @@ def test_a_caller_beyond_the_stack_depth_keeps_its_total(run):
 
 
 def test_little_is_unattributed(run):
-    rows = {row["method"]: row["self_cpu_ns"] or 0 for row in run.rows()}
-    assert rows.get("[unattributed]", 0) < 0.1 * sum(rows.values())
+    assert unattributed_share(run) < 0.1
 
 
 def test_short_lived_threads_have_their_share_of_allocation():

@@ -16,7 +16,7 @@ def test_a_real_program_prints_what_it_prints_without_wrench(name, brief):
     run.assert_same_as_java()
     methods = run.rows()
     calls = sum(row["calls"] or 0 for row in methods)
-    assert calls > 100_000_000
+    assert calls > (500_000_000 if THOROUGH else 100_000_000)
     assert sum(site.calls or 0 for site in site_figures(run.profile)) == calls
     assert self_total(run.rows(thread="^main$")) <= run.recording["duration_ns"]
 

@@ -8,10 +8,8 @@ from instrumenter.compare.diff import Comparison
 from instrumenter.model import Sample
 from instrumenter.profile import Profile
 from tests.monitors.builder import stuck_bank
-from tests.support import ROOT
+from tests.released.surface import FORMATS
 from tests.views.builder import MAIN, MS, Builder, named, shop
-
-FORMATS = ROOT / "tests" / "formats"
 
 
 def counts(**calls):
